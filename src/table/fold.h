@@ -15,10 +15,10 @@ enum {
 
 struct lw_folder;
 
-/* Whether a fold saves anything for a command that keeps these axes apart. */
+/* Whether a fold saves anything with these axes apart. Each rank numbers its processes from 0. */
 static inline bool lw_fold_suits(uint32_t by)
 {
-    return !(by & (1U << LW_AXIS_RANK | 1U << LW_AXIS_PROCESS));
+    return !(by & 1U << LW_AXIS_RANK);
 }
 
 /* Whether a phase is named like an MPI function. */
@@ -27,8 +27,7 @@ bool lw_phase_is_mpi_call(const struct lw_table *table, uint32_t phase);
 bool lw_phase_is_mpi_bracket(const struct lw_table *table, uint32_t phase);
 
 struct lw_folder *lw_folder_create(struct lw_table *table, uint32_t launch);
-/* False if the sample is to be added as it is. If true, the detail's buckets have been taken too.
- */
+/* False if the sample is to be added as it is. If true, its buckets have been taken too. */
 bool lw_folder_take(struct lw_folder *folder, const struct lw_sample *sample, long double value,
                     const struct lw_detail *detail);
 void lw_folder_end_stream(struct lw_folder *folder);

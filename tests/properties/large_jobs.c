@@ -57,22 +57,21 @@ TEST(spooled_samples_keep_their_histograms_and_obey_filters)
     assert_contains(rows, text_of("\n600,%d\n", 600 * 2 * SIMULATED_CALLS));
 }
 
-TEST(a_fold_by_node_gives_the_lines_of_a_table_that_holds_every_rank)
+static const char *words_of(const char *input, const char *axes)
+{
+    return shell_ok("lapwing export %s -f dfatool --by %s | tr ' ' '\\n' | sort", input, axes).out;
+}
+
+TEST(a_fold_by_node_or_process_gives_the_lines_of_a_table_that_holds_every_rank)
 {
     simulate(600, 2, 3);
-    /* Each rank is its own process 0, and --by process turns the fold off. */
-    shell_ok("lapwing export study -f dfatool --by node > folded");
-    shell_ok("lapwing export study -f dfatool --by node,process | grep ' process=0' | "
-             "sed 's/ process=0//' > whole");
-    const char *folded = read_file("folded", NULL);
-    assert_int_equal(count_in(folded, "\n"), 6);
-    struct lw_span rest = lw_span(read_file("whole", NULL));
-    assert_true(rest.size > 0);
-    while (rest.size > 0) {
-        const struct lw_span word = lw_span_trim(lw_span_split(&rest, ' '));
-        const char *pair = text_of("%.*s ", LW_SPAN_ARGS(word));
-        if (strstr(pair, "MPI_") && !strchr(pair, '\n'))
-            assert_contains(folded, text_of("%.*s", LW_SPAN_ARGS(word)));
+    /* Samples that come from a table are never folded. */
+    shell_ok("lapwing export study -o whole.csv");
+    static const char *const axes[] = {"node", "process", "node,process"};
+    for (size_t i = 0; i < LW_COUNT_OF(axes); i++) {
+        const char *folded = words_of("study", axes[i]);
+        assert_contains(folded, "MPI_Send");
+        assert_string_equal(folded, words_of("whole.csv", axes[i]));
     }
 }
 

@@ -191,7 +191,8 @@ static struct lw_database open_database(const struct lw_table *table, bool with_
     const uint64_t rows = table->samples.count + lw_spool_count(table) +
                           (with_call_lengths ? table->buckets.count : 0);
     struct lw_database database = {NULL, -1};
-    if (rows > MOST_ROWS_IN_MEMORY)
+    /* The buckets of spooled samples are not counted, and outnumber them many times. */
+    if (rows > MOST_ROWS_IN_MEMORY || (with_call_lengths && lw_spool_count(table) > 0))
         database.connection = lw_sql_open_on_disk(&database.fd);
     if (!database.connection)
         database.connection = lw_sql_open();
