@@ -173,10 +173,9 @@ static struct lw_value value_in_case(const struct lw_table *table, uint32_t case
     size_t count;
     const struct lw_parameter *parameters =
         lw_table_parameters(table, lw_table_case(table, case_id)->parameters, &count);
-    for (size_t i = 0; i < count; i++)
-        if (parameters[i].name == name)
-            return lw_table_parameter_value(table, &parameters[i]);
-    return (struct lw_value){.type = LW_VALUE_UNSET};
+    const struct lw_parameter *found = lw_parameter_among(parameters, count, name);
+    return found ? lw_table_parameter_value(table, found)
+                 : (struct lw_value){.type = LW_VALUE_UNSET};
 }
 
 void lw_filter_list_values(const struct lw_table *table, struct lw_span parameter,

@@ -16,8 +16,7 @@ struct lw_record_files {
 struct lw_span lw_record_files_keep(struct lw_record_files *files, struct lw_buffer *content);
 /* Maps a plain file that is a timeline, or comes once much is held. False if it is to be read. */
 bool lw_record_files_map(struct lw_record_files *files, int fd, struct lw_span *all);
-/* Says that a chunk has been read. Mapped pages are let go now and then, and come back if needed.
- */
+/* Says that a chunk was read. Mapped pages are let go now and then, and come back if needed. */
 void lw_record_files_touch(struct lw_record_files *files, const struct lw_chunk *chunk);
 void lw_record_files_free(struct lw_record_files *files);
 

@@ -35,8 +35,7 @@ uint64_t lw_spool_count(const struct lw_table *table);
 void lw_spool_free(struct lw_table *table);
 
 bool lw_spool_next(struct lw_spool_reader *reader, const struct lw_table *table);
-/* Frees what the reader holds, and fails if it could not read every sample that it was asked for.
- */
+/* Frees what the reader holds, and fails if a sample could not be read. */
 bool lw_spool_end(struct lw_spool_reader *reader, struct lw_error *error);
 
 #endif

@@ -31,15 +31,18 @@ static void find_columns(struct columns *columns, struct lw_table *table,
     lw_intern_free(&seen);
 }
 
+static bool has_named_regions(const struct lw_table *table, const struct lw_mpi_profile *profile)
+{
+    return lw_span_is(lw_span(lw_table_fact(table, profile->launch, "mpi_pcontrol")), "named");
+}
+
 /* Named regions are numbered in their order. A program without regions is region 0. */
 static uint64_t number_of(const struct lw_table *table, const struct lw_mpi_profile *profile,
                           uint32_t region)
 {
     struct lw_span name = lw_intern_key(&table->texts, profile->regions.items[region].name);
     uint64_t number;
-    const bool is_named =
-        lw_span_is(lw_span(lw_table_fact(table, profile->launch, "mpi_pcontrol")), "named");
-    return !is_named && lw_span_is(lw_span_split(&name, ' '), "region") &&
+    return !has_named_regions(table, profile) && lw_span_is(lw_span_split(&name, ' '), "region") &&
                    lw_parse_unsigned(name, &number)
                ? number
                : region;
@@ -58,9 +61,8 @@ static void tell_names(struct lw_table *table, const struct lw_mpi_profile *prof
     struct lw_buffer text = {0};
     LW_EACH(link, &columns->links)
         lw_buffer_printf(&text, "%s%s", text.size > 0 ? ", " : "", lw_table_text(table, *link));
-    const bool is_named =
-        lw_span_is(lw_span(lw_table_fact(table, profile->launch, "mpi_pcontrol")), "named");
-    for (uint32_t region = 1; is_named && is_written(profile, region); region++)
+    for (uint32_t region = 1; has_named_regions(table, profile) && is_written(profile, region);
+         region++)
         lw_buffer_printf(&text, "; region %u is \"%s\"", region,
                          lw_table_text(table, profile->regions.items[region].name));
     lw_table_warn(table, "bgqncl-columns",
@@ -69,8 +71,7 @@ static void tell_names(struct lw_table *table, const struct lw_mpi_profile *prof
     lw_buffer_free(&text);
 }
 
-/* Takes one node's links in one region off the front of `traffic`. One that it lacks sent nothing.
- */
+/* Takes one node's links in one region off `traffic`. One that it lacks sent nothing. */
 static const struct lw_mpi_traffic *write_values(const struct lw_mpi_traffic *traffic,
                                                  const struct lw_mpi_traffic *end,
                                                  const struct columns *columns, FILE *out)

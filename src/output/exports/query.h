@@ -1,4 +1,4 @@
-/* One SQL statement over the tables of output/sqlite.h. It can only read. */
+/* One SQL statement over the tables of output/exports/sqlite.h. It can only read. */
 #ifndef LW_OUTPUT_EXPORTS_QUERY_H
 #define LW_OUTPUT_EXPORTS_QUERY_H
 

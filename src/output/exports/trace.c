@@ -2,8 +2,8 @@
 
 #include "base/quantity.h"
 #include "output/exports/trace_events.h"
+#include "output/labels.h"
 #include "output/table_json.h"
-#include "record/sheet.h"
 
 static void write_label(struct lw_json *json, const char *what, uint64_t pid, uint64_t tid,
                         const char *key, struct lw_value value)
@@ -27,17 +27,10 @@ static void write_name(struct lw_json *json, uint64_t pid, uint64_t tid, struct 
 
 static void add_launch(struct lw_buffer *name, const struct lw_table *table, uint32_t launch)
 {
-    size_t count;
-    const struct lw_parameter *given =
-        lw_table_parameters(table, table->launches.items[launch].parameters, &count);
-    struct lw_buffer parameters = {0};
-    for (size_t i = 0; i < count; i++)
-        lw_sheet_add_parameter(&parameters, lw_intern_key(&table->parameter_names, given[i].name),
-                               lw_table_parameter_value(table, &given[i]));
-    lw_buffer_printf(name, ", launch %.8s%s%s",
-                     lw_table_text(table, table->launches.items[launch].name),
-                     count > 0 ? " at " : "", lw_buffer_text(&parameters));
-    lw_buffer_free(&parameters);
+    const struct lw_launch *shown = &table->launches.items[launch];
+    lw_buffer_printf(name, ", launch %.8s%s", lw_table_text(table, shown->name),
+                     shown->parameters != 0 ? " at" : "");
+    lw_label_add_parameters(name, table, shown->parameters);
 }
 
 /* Such as "rank 3, process 4711 on node1 (emulated)". */

@@ -5,8 +5,7 @@
 #include "analysis/timeline/layout.h"
 #include "output/json.h"
 
-/* One process of the trace. Its tracks' ids follow its own, by rank, so that no two ids are equal.
- */
+/* One process of the trace. Its tracks' ids follow its own, so that no two ids are equal. */
 struct lw_trace_process {
     struct lw_json *json;
     const struct lw_layout *layout;

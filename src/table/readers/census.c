@@ -44,10 +44,7 @@ static uint32_t find_lacking(const struct lw_table *table, const struct lw_case 
     const struct lw_parameter *parameters = lw_table_parameters(table, lacking->parameters, &count);
     for (uint32_t i = 0; count < lw_intern_count(names); i++) {
         const uint32_t name = *(const uint32_t *)lw_intern_object(names, i);
-        size_t j = 0;
-        while (j < count && parameters[j].name != name)
-            j++;
-        if (j == count)
+        if (!lw_parameter_among(parameters, count, name))
             return name;
     }
     return LW_NO_ID;
