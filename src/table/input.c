@@ -6,7 +6,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <fts.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #define LOOKED_FOR                                                                                 \
@@ -16,7 +15,7 @@
 
 static bool recognise_records(struct lw_span start)
 {
-    return lw_records_recognise((struct lw_span){start.data, LW_MIN(start.size, 64 << 10)});
+    return lw_chunk_recognise((struct lw_span){start.data, LW_MIN(start.size, 64 << 10)});
 }
 
 static bool read_records(struct lw_input *input, struct lw_error *error)
@@ -161,9 +160,9 @@ static void find_records(struct gathering *gathering, char *folder)
             if (lw_intern(&entered, LW_SPAN_OF(identity)) < known)
                 fts_set(tree, entry, FTS_SKIP);
         } else if (entry->fts_info == FTS_DNR || entry->fts_info == FTS_ERR ||
-                   entry->fts_info == FTS_NS) {
+                   entry->fts_info == FTS_NS || entry->fts_info == FTS_SLNONE) {
             lw_error_set(gathering->error, "cannot read %s: %s", entry->fts_path,
-                         strerror(entry->fts_errno));
+                         strerror(entry->fts_info == FTS_SLNONE ? ENOENT : entry->fts_errno));
             set_aside(gathering);
         } else if (entry->fts_info == FTS_F &&
                    !read_file(gathering, entry->fts_path, RECORD_FILES)) {

@@ -9,11 +9,6 @@ struct lw_trial_place {
     uint64_t position, started_ns, launch;
 };
 
-bool lw_records_recognise(struct lw_span start)
-{
-    return lw_chunk_recognise(start);
-}
-
 void lw_records_warn_of_newer(struct lw_table *table, const char *what)
 {
     lw_table_warn(table, "newer-format",

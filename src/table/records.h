@@ -15,8 +15,6 @@ struct lw_records {
     LW_ARRAY(struct lw_trial_place) trials;
 };
 
-/* Whether a file that starts like this is a record file. Give it 64 KiB, or all there is. */
-bool lw_records_recognise(struct lw_span start);
 /* Takes over `content` and leaves it empty. Damage becomes a warning that names the file. */
 void lw_records_add(struct lw_records *records, struct lw_table *table, const char *file_name,
                     struct lw_buffer *content);

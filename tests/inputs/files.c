@@ -135,3 +135,21 @@ TEST(one_bad_file_does_not_cost_its_folder)
     assert_string_equal(read.out, "1,t,1.5\n");
     assert_contains(read.err, "old/a.csv:1: two columns are called \"t\"");
 }
+
+TEST(a_broken_link_in_a_folder_is_a_loss)
+{
+    write_file("old/a.log", LOG);
+    shell_ok("ln -s purged old/b.log");
+    const struct outcome read = samples_from("old");
+    assert_string_equal(read.out, "1,t,1.5\n");
+    assert_contains(read.err, "cannot read old/b.log: No such file");
+}
+
+TEST(zeroes_between_gzip_members_lose_nothing)
+{
+    write_file("log", LOG);
+    shell_ok("for i in 1 2; do gzip < log; head -c 70000 /dev/zero; done > in");
+    const struct outcome read = samples_from("in");
+    assert_string_equal(read.out, "1,t,1.5\n1,t,1.5\n");
+    assert_string_equal(read.err, "");
+}

@@ -103,6 +103,8 @@ TEST(an_overlong_line_costs_only_itself)
     const struct outcome read = samples_in(text_of(FIRST "%3000000s\n" LAST, "x"));
     assert_string_equal(read.out, BOTH);
     assert_contains(read.err, "in:2: the line is longer than the limit of 1 MiB");
+    shell_ok("tr '\\n' '\\r' < in > returns");
+    assert_string_equal(samples_from("returns").out, BOTH);
 }
 
 TEST(lines_across_window_borders_are_read_once_each)

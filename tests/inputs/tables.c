@@ -222,3 +222,19 @@ TEST(a_long_tables_headings_may_be_written_as_words)
     assert_string_equal(rows_from("in", "SELECT repetition, call_min FROM samples").out,
                         "0,1\n1,2\n");
 }
+
+TEST(rows_under_another_header_are_not_read_by_the_first)
+{
+    struct outcome read = samples_in("n,time\n1,1.5\ntime,n\n9.5,3\n8.5,4\nn,time\n2,2500.25\n");
+    assert_string_equal(read.out, BOTH);
+    assert_contains(read.err, "in:3: this header differs from the first");
+    assert_contains(read.err, "(3 lines set aside)");
+    assert_string_equal(samples_in("n,time\n1,1.5\nn,energy\n1,90\n").out, "1,time,1.5\n");
+    read = samples_in("n,time\nn,s\n1,1.5\n2,2500.25\n"); /* a row of units */
+    assert_string_equal(read.out, BOTH);
+}
+
+TEST(a_comment_under_a_stacked_header_names_no_column)
+{
+    assert_string_equal(samples_in("inputs,results\nn,time\n# warm\n1,1.5\n2,2500.25\n").out, BOTH);
+}

@@ -172,3 +172,63 @@ TEST(a_trace_gives_its_calls_and_the_sums_of_each_finished_run)
                             .out,
                         "3\n4\n5\n");
 }
+
+TEST(json_lines_may_follow_comments_and_other_output)
+{
+    static const char line[] = "{\"params\": {\"p\": 2}, \"value\": 1.5}\n";
+    struct outcome read =
+        rows_in(text_of("# %5000s\n\n%s  # {\"value\": 9}\n%s", "March", line, line), "value");
+    assert_string_equal(read.out, "1.5\n1.5\n");
+    assert_string_equal(read.err, "");
+    read = rows_in(text_of("Running\n%s", line), "value");
+    assert_string_equal(read.out, "1.5\n");
+    assert_contains(read.err, "in:1: this is not whole, valid JSON");
+}
+
+TEST(a_log_may_print_json_among_its_lines)
+{
+    const struct outcome read = samples_in("Settings:\n{\"params\": {}, \"value\": 2}\n"
+                                           "{\"command\": \"a\", \"results\": \"b\"}\n"
+                                           "[::] A | n=1 | t=1.5\n");
+    assert_string_equal(read.out, "1,t,1.5\n");
+    assert_string_equal(read.err, "");
+}
+
+TEST(a_google_benchmark_counter_may_be_named_like_a_field)
+{
+    assert_string_equal(rows_in("{\"benchmarks\": [{\"name\": \"A\", \"real_time\": 2, "
+                                "\"iterations\": 7, \"Iterations\": 30}]}",
+                                "metric, value")
+                            .out,
+                        "time,0.000000002\nIterations,30\n");
+}
+
+TEST(a_skipped_google_benchmark_is_named)
+{
+    const struct outcome read =
+        rows_in(GOOGLE_START "{\"name\": \"S\", \"skipped\": true, \"skip_message\": \"no AVX\"}]}",
+                GOOGLE_COLUMNS);
+    assert_string_equal(read.out, GOOGLE_ROWS);
+    assert_contains(read.err, "S was skipped: no AVX");
+}
+
+#define RUNS "SELECT value, flags FROM samples WHERE benchmark = 'VA' AND phase IS NULL"
+
+TEST(any_bad_line_leaves_its_run_out_of_the_figures)
+{
+    const char *const lines[] = {"[::] push | | time=4,5", "[--] VA | d",
+                                 text_of("[::] push | | time=4%2000000s", "")};
+    for (size_t i = 0; i < LW_COUNT_OF(lines); i++) {
+        write_file("in", text_of("[>>] VA |\n[::] push | | time=3\n%s\n[<<] VA |\n", lines[i]));
+        assert_string_equal(rows_from("in --with-failed", RUNS).out, "3,unfinished\n");
+    }
+}
+
+TEST(a_run_has_the_flags_of_its_lines)
+{
+    write_file("in", "[>>] VA | flags=scaled\n[::] push | flags=emulated | time=3\n[<<] VA |\n"
+                     "[>>] VA |\n[::] push | | time=4\n[<<] VA | flags=failed\n"
+                     "[>>] VA |\n[::] push | | time=5\n[<<] VA |\n");
+    assert_string_equal(rows_from("in --with-failed", RUNS).out,
+                        "3,emulated scaled\n4,failed\n5,\n");
+}

@@ -113,8 +113,8 @@ TEST(a_table_is_read_up_to_the_limit_of_columns_and_refused_beyond)
 
 TEST(json_that_nests_without_end_is_refused)
 {
-    write_file("in", text_of("{\"results\": [{\"command\": %s%s}]}", many("[", 1000000),
-                             many("]", 1000000)));
+    write_file("in", text_of("{\"results\": [{\"command\": \"a\", \"times\": %s%s}]}",
+                             many("[", 1000000), many("]", 1000000)));
     assert_contains(refusal_of("export in"), "maximum parsing depth");
 }
 

@@ -5,9 +5,7 @@
 
 #include <inttypes.h>
 
-static const struct lw_fault broken_row = {"malformed-line", "set aside"},
-                             wrong_width = {"wrong-width", "set aside"},
-                             cut_row = {"cut-line", "set aside"};
+static const struct lw_fault wrong_width = {"wrong-width", "set aside"};
 
 static bool is_line_end(char c)
 {
@@ -121,11 +119,11 @@ bool lw_cells_next(struct lw_cells *cells, struct lw_input *input)
         input->line += cells->lines;
         lw_stream_skip(&input->stream, lw_cells_parse(cells, rest));
         if (cells->problem) {
-            lw_input_fault(input, &broken_row, "%s", cells->problem);
+            lw_input_fault(input, &lw_malformed_line, "%s", cells->problem);
             if (!cells->is_ended)
                 lw_stream_skip_line(&input->stream);
         } else if (!cells->is_ended && input->stream.state != LW_STREAM_ENDED) {
-            lw_input_fault(input, &cut_row, "the file breaks off in this row");
+            lw_input_fault(input, &lw_cut_line, "the file breaks off in this row");
         } else if (cells->used > 0) {
             return true;
         }

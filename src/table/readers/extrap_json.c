@@ -163,8 +163,11 @@ static void read_line(void *extrap, json_t *object)
 
 static bool has_lines(struct lw_span start)
 {
-    start = lw_span_trim(start);
-    return lw_json_has_keys(lw_take_line(&start), "\"params\"", "\"value\"");
+    struct lw_span rest = lw_json_find_object(start);
+    const bool is_first = rest.data == lw_span_trim(start).data;
+    /* A log may print such an object among its lines. */
+    return lw_json_has_keys(lw_take_line(&rest), "\"params\"", "\"value\"") &&
+           (is_first || !lw_span_find(start, LW_LOG_MARKER));
 }
 
 static bool read_json(struct lw_input *input, struct lw_error *error)

@@ -5,10 +5,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-static const struct lw_fault malformed = {"malformed-line", "set aside"},
-                             wrong_length = {"wrong-length", "set aside"},
-                             decimal_comma = {"decimal-comma", "set aside"},
-                             not_a_number = {"not-a-number", "set aside"};
+static const struct lw_fault wrong_length = {"wrong-length", "set aside"};
 
 struct data_line {
     struct lw_span values;
@@ -33,10 +30,10 @@ static bool check_values(struct lw_input *input, struct lw_span values)
         if (lw_parse_amount(word, &(long double){0}) || lw_input_is_no_number(word))
             continue;
         if (memchr(word.data, ',', word.size))
-            return lw_input_fault(input, &decimal_comma,
+            return lw_input_fault(input, &lw_decimal_comma,
                                   "\"%.*s\" has a comma; write 4.5, with spaces between values",
                                   LW_QUOTED(word));
-        return lw_input_fault(input, &not_a_number, "\"%.*s\" is no number", LW_QUOTED(word));
+        return lw_input_fault(input, &lw_not_a_number, "\"%.*s\" is no number", LW_QUOTED(word));
     }
     return true;
 }
@@ -66,7 +63,8 @@ static void end_block(struct reading *reading)
                            "which; give one line for each point",
                            count, reading->points.count);
         else if (reading->phase == LW_NO_ID)
-            lw_input_fault(input, &malformed, "the region is over %d deep", LW_MAX_PHASE_DEPTH);
+            lw_input_fault(input, &lw_malformed_line, "the region is over %d deep",
+                           LW_MAX_PHASE_DEPTH);
         else
             read_data(reading, reading->block.items[i].values, reading->points.items[i]);
     }
@@ -143,7 +141,7 @@ static bool read_line(struct reading *reading, struct lw_span line)
         return lw_array_push(&reading->block, (struct data_line){line, input->line});
     }
     if (!lw_input_is_one_of(keyword, "PARAMETER POINTS REGION METRIC")) {
-        lw_input_fault(input, &malformed,
+        lw_input_fault(input, &lw_malformed_line,
                        "\"%.*s\" is not PARAMETER, POINTS, METRIC, REGION or DATA",
                        LW_QUOTED(keyword));
         return true;

@@ -6,9 +6,11 @@
 #include <stdio.h>
 
 /* The fields of an entry that are no counters. */
-#define OWN_FIELDS                                                                                 \
-    "family_index per_family_instance_index repetitions repetition_index threads iterations "      \
-    "real_time cpu_time"
+static const char *const own_fields[] = {"family_index", "per_family_instance_index",
+                                         "repetitions",  "repetition_index",
+                                         "threads",      "iterations",
+                                         "real_time",    "cpu_time"};
+
 #define AGGREGATES "mean median stddev cv BigO RMS"
 
 static const struct {
@@ -101,7 +103,7 @@ static void add_samples(struct reading *reading, json_t *entry, uint32_t case_id
     const char *key;
     json_t *value;
     json_object_foreach(entry, key, value) {
-        if (lw_input_is_one_of(lw_span(key), OWN_FIELDS) ||
+        if (lw_vocabulary_find(own_fields, LW_COUNT_OF(own_fields), lw_span(key)) >= 0 ||
             !(json_is_number(value) || json_is_null(value)))
             continue;
         const char *unit = strcmp(key, "bytes_per_second") == 0   ? "B/s"
@@ -119,8 +121,12 @@ static bool read_entry(struct reading *reading, json_t *entry, struct lw_span ru
     const char *failure = text_in(entry, "error_message");
     if (json_is_true(json_object_get(entry, "error_occurred")))
         return lw_json_refuse(reading->input, name, failure ? failure : "it failed");
-    if (json_is_true(json_object_get(entry, "skipped")))
+    if (json_is_true(json_object_get(entry, "skipped"))) {
+        const char *reason = text_in(entry, "skip_message");
+        lw_table_warn(reading->input->table, "skipped-entry", "%s: %.*s was skipped: %s",
+                      reading->input->name, LW_QUOTED(run), reason ? reason : "no reason is given");
         return false;
+    }
     if (run.size == 0 || !json_is_number(json_object_get(entry, "real_time")))
         return lw_json_refuse(reading->input, name, "it needs a \"name\" and a \"real_time\"");
     size_t segments = 0;

@@ -205,7 +205,8 @@ static void take_index_names(struct lw_header *header, const struct lw_preview *
 {
     const size_t index = header->last_row + 1;
     if (index >= preview->rows.count || preview->rows.items[index].numbers > 0 ||
-        preview->rows.items[index].used >= header->columns.count)
+        preview->rows.items[index].used >= header->columns.count ||
+        lw_span_starts_with(lw_preview_cell(preview, index, 0), "#"))
         return;
     for (size_t i = 0; i < preview->rows.items[index].used; i++)
         header->columns.items[i] =

@@ -208,7 +208,8 @@ static bool read_results(struct lw_input *input, struct lw_error *error)
 
 static bool recognise(struct lw_span start)
 {
-    return lw_json_has_keys(start, "\"results\"", "\"command\"");
+    return lw_json_has_keys(start, "\"command\"", "\"times\"") &&
+           lw_span_find(start, "\"results\"");
 }
 
 const struct lw_reader lw_hyperfine_reader = {recognise, read_results};

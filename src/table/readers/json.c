@@ -6,15 +6,27 @@
 #include <inttypes.h>
 #include <math.h>
 
-static const struct lw_fault malformed = {"malformed-line", "set aside"},
-                             cut_short = {"cut-line", "set aside"};
+enum {
+    MOST_OTHER_BYTES = 4096
+};
+
+struct lw_span lw_json_find_object(struct lw_span start)
+{
+    /* What the tool printed on standard error may come first. */
+    for (size_t other_bytes = 0; other_bytes < MOST_OTHER_BYTES;) {
+        start = lw_span_trim(start);
+        if (start.size == 0 || start.data[0] == '{')
+            return start;
+        const struct lw_span line = lw_take_line(&start);
+        other_bytes += line.data[0] == '#' ? 0 : line.size;
+    }
+    return lw_span("");
+}
 
 bool lw_json_has_keys(struct lw_span start, const char *first, const char *second)
 {
-    /* What the tool printed on standard error may come first. */
-    const struct lw_span head = {start.data, LW_MIN(start.size, 4096)};
-    return (lw_span_starts_with(lw_span_trim(start), "{") || lw_span_find(head, "\n{")) &&
-           lw_span_find(start, first) && lw_span_find(start, second);
+    start = lw_json_find_object(start);
+    return lw_span_find(start, first) && lw_span_find(start, second);
 }
 
 /* What Google Benchmark and Python write for a number that JSON lacks. */
@@ -82,6 +94,8 @@ bool lw_json_read_objects(struct lw_input *input, bool by_line,
         counted = rest.data;
         const bool is_one_line = by_line || rest.data[0] != '{';
         struct lw_span piece = is_one_line ? lw_take_line(&rest) : rest;
+        if (piece.data[0] == '#')
+            continue;
         const bool is_whole = take_object(&piece, &text);
         if (!is_one_line)
             rest = piece;
@@ -94,13 +108,13 @@ bool lw_json_read_objects(struct lw_input *input, bool by_line,
             read(context, object);
             input->line += count_lines(counted, rest.data);
             if (!is_whole)
-                lw_input_fault(input, &cut_short, "the file ends in the middle of an entry");
+                lw_input_fault(input, &lw_cut_line, "the file ends in the middle of an entry");
         } else {
             input->line += (uint64_t)LW_MAX(problem.line, 1) - 1;
             lw_error_set(error, "%s:%" PRIu64 ": this is not whole, valid JSON: %s", input->name,
                          input->line, problem.text);
             if (has_any || rest.size > 0)
-                lw_input_fault(input, &malformed, "this is not whole, valid JSON: %s",
+                lw_input_fault(input, &lw_malformed_line, "this is not whole, valid JSON: %s",
                                problem.text);
         }
         json_decref(object);

@@ -8,14 +8,15 @@
 
 #define LW_TOO_MANY_PARAMETERS "it has more than the limit of 1,024 parameters"
 
-/* Whether one of the first lines begins an object, and `start` has both keys, which are given with
- * their quotes. */
+/* `start` from the first line that begins an object. Empty if much else comes before that. */
+struct lw_span lw_json_find_object(struct lw_span start);
+/* Whether that has both keys, which are given with their quotes. */
 bool lw_json_has_keys(struct lw_span start, const char *first, const char *second);
 
 /*
  * Calls `read` for each object, with input->line at its start. Every number in it is a real; NaN
  * and Infinity are null. Of a file that is cut short, the whole entries of its last list are kept.
- * Fails if nothing can be parsed.
+ * Lines between objects may be # comments. Fails if nothing can be parsed.
  */
 bool lw_json_read_objects(struct lw_input *input, bool by_line,
                           void (*read)(void *context, json_t *object), void *context,

@@ -8,10 +8,7 @@
 
 #include <math.h>
 
-#define MARKER "[::]"
-
-static const struct lw_fault cut_line = {"cut-line", "set aside"},
-                             long_line = {"long-line", "set aside"},
+static const struct lw_fault long_line = {"long-line", "set aside"},
                              joined_lines = {"joined-lines", "set aside"},
                              no_value = {"missing-value", "kept with a missing value"};
 
@@ -27,10 +24,10 @@ struct log {
 
 static const char *find_marker(struct lw_span text)
 {
-    const size_t size = strlen(MARKER);
+    const size_t size = strlen(LW_LOG_MARKER);
     for (const char *found; text.size > 0 && (found = memchr(text.data, '[', text.size));) {
         text = lw_span_after(text, (size_t)(found - text.data));
-        if (text.size >= size && memcmp(found, MARKER, size) == 0)
+        if (text.size >= size && memcmp(found, LW_LOG_MARKER, size) == 0)
             return found;
         text = lw_span_after(text, 1);
     }
@@ -55,6 +52,7 @@ static void add_samples(struct log *log, struct lw_head head, struct lw_span sit
     struct lw_sample sample = {.repetition = lw_census_add(&log->census, log->input, head.case_id),
                                .flags = head.flags & ~(uint32_t)LW_REPETITION_FLAGS};
     table->repetitions.items[sample.repetition].flags |= head.flags & LW_REPETITION_FLAGS;
+    log->trace.flags |= sample.flags;
     LW_EACH(pair, &log->attributes) {
         if (pair->id == LW_NO_ID)
             pair->id = lw_input_add_metric(table, pair->key);
@@ -94,12 +92,16 @@ static void read_mark(struct log *log, struct lw_span line, bool is_whole)
 {
     const char mark = lw_trace_find_mark(&line);
     log->is_trace |= mark == '>';
-    if (!mark || !log->is_trace || !lw_heads_parse(&log->heads, log->input, line, true))
+    if (!mark || !log->is_trace)
         return;
-    const uint32_t case_id = lw_heads_take(&log->heads, log->input->table, &log->census).case_id;
+    if (!lw_heads_parse(&log->heads, log->input, line, true)) {
+        log->trace.flags |= LW_FLAG_UNFINISHED;
+        return;
+    }
+    const struct lw_head head = lw_heads_take(&log->heads, log->input->table, &log->census);
     /* A last line without a newline is known to be whole if it repeats the run's beginning. */
-    if (is_whole || case_id == log->trace.case_id)
-        lw_trace_add_mark(&log->trace, mark, case_id);
+    if (is_whole || head.case_id == log->trace.case_id)
+        lw_trace_add_mark(&log->trace, mark, head.case_id, head.flags);
 }
 
 static void read_line(struct log *log, struct lw_span line, bool is_whole)
@@ -112,10 +114,11 @@ static void read_line(struct log *log, struct lw_span line, bool is_whole)
         return;
     }
     const size_t repetitions = log->input->table->repetitions.count;
-    const struct lw_span entry = lw_span_after(line, (size_t)(marker - line.data) + strlen(MARKER));
+    const struct lw_span entry =
+        lw_span_after(line, (size_t)(marker - line.data) + strlen(LW_LOG_MARKER));
     const char *bar = memchr(entry.data, '|', entry.size);
     if (!is_whole)
-        lw_input_fault(log->input, &cut_line,
+        lw_input_fault(log->input, &lw_cut_line,
                        "the last line has no newline, so it may end in the middle of a number; "
                        "add one if the line is whole");
     else if (!bar && marker > line.data)
@@ -126,18 +129,20 @@ static void read_line(struct log *log, struct lw_span line, bool is_whole)
                        "its own file");
     else
         read_entry(log, entry, bar);
-    log->trace.is_spoilt |= log->input->table->repetitions.count == repetitions;
+    if (log->input->table->repetitions.count == repetitions)
+        log->trace.flags |= LW_FLAG_UNFINISHED;
 }
 
-static void read_lines(struct log *log, char line_end)
+static void read_lines(struct log *log)
 {
     struct lw_input *input = log->input;
     for (struct lw_span rest; (rest = lw_stream_peek(&input->stream)).size > 0;) {
         input->line++;
         rest.size = LW_MIN(rest.size, LW_WINDOW_BYTES);
-        const char *end = memchr(rest.data, line_end, rest.size);
+        const char *end = memchr(rest.data, input->stream.line_end, rest.size);
         if (!end && rest.size == LW_WINDOW_BYTES) {
             lw_input_fault(input, &long_line, "the line is longer than the limit of 1 MiB");
+            log->trace.flags |= LW_FLAG_UNFINISHED;
             lw_stream_skip_line(&input->stream);
             continue;
         }
@@ -179,7 +184,7 @@ static bool read_log(struct lw_input *input, struct lw_error *error)
     const struct lw_span start = lw_stream_peek(&input->stream);
     log.trace = (struct lw_trace){.input = input, .census = &log.census};
     log.is_trace = memmem(start.data, start.size, LW_TRACE_BEGIN, strlen(LW_TRACE_BEGIN)) != NULL;
-    read_lines(&log, memchr(start.data, '\n', start.size) ? '\n' : '\r');
+    read_lines(&log);
     finish(&log);
     return true;
 }

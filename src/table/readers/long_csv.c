@@ -181,7 +181,8 @@ static bool recognise_long(struct lw_span start)
     /* A log may print such a table among its lines, but does not start with it. */
     const size_t header = find_header(&preview);
     const bool found = header < preview.rows.count && preview.delimiter != '|' &&
-                       !memmem(start.data, preview.rows.items[header].end_bytes, "[::]", 4);
+                       !memmem(start.data, preview.rows.items[header].end_bytes, LW_LOG_MARKER,
+                               strlen(LW_LOG_MARKER));
     lw_preview_free(&preview);
     return found;
 }

@@ -3,12 +3,9 @@
 #include "base/number.h"
 #include "base/text.h"
 
-const struct lw_fault lw_malformed_line = {"malformed-line", "set aside"};
 static const struct lw_fault not_utf8 = {"not-utf-8", "set aside"},
                              repeated_key = {"repeated-key", "set aside"},
-                             too_many_keys = {"too-many-keys", "set aside"},
-                             decimal_comma = {"decimal-comma", "set aside"},
-                             not_a_number = {"not-a-number", "set aside"};
+                             too_many_keys = {"too-many-keys", "set aside"};
 
 static bool is_text(struct lw_span text)
 {
@@ -93,9 +90,10 @@ static bool refuse_amount(struct lw_input *input, const struct lw_pair *pair)
     if (comma)
         *comma = '.';
     if (lw_parse_real(lw_span(pointed), &(double){0}))
-        return lw_input_fault(input, &decimal_comma, "\"%.*s=%.*s\" has a decimal comma; write %s",
-                              LW_QUOTED(pair->key), LW_QUOTED(pair->text), pointed);
-    return lw_input_fault(input, &not_a_number,
+        return lw_input_fault(input, &lw_decimal_comma,
+                              "\"%.*s=%.*s\" has a decimal comma; write %s", LW_QUOTED(pair->key),
+                              LW_QUOTED(pair->text), pointed);
+    return lw_input_fault(input, &lw_not_a_number,
                           "\"%.*s=%.*s\" is no number; text belongs among the parameters",
                           LW_QUOTED(pair->key), LW_QUOTED(pair->text));
 }

@@ -18,8 +18,6 @@ struct lw_pairs {
     struct lw_intern keys; /* the last that were checked */
 };
 
-extern const struct lw_fault lw_malformed_line;
-
 /* Refuses what is no UTF-8, or has a NUL. */
 bool lw_check_text(struct lw_input *input, struct lw_span text);
 bool lw_pairs_split(struct lw_pairs *pairs, struct lw_input *input, struct lw_span text,

@@ -4,10 +4,6 @@
 #include "table/readers/terminal.h"
 #include "table/readers/whole.h"
 
-static const struct lw_fault cut_line = {"cut-line", "set aside"},
-                             decimal_comma = {"decimal-comma", "set aside"},
-                             not_a_number = {"not-a-number", "set aside"};
-
 static const struct measure {
     const char *marker, *metric, *unit;
     const char *next_word; /* must follow the number, if the marker alone says too little */
@@ -177,15 +173,15 @@ static void read_measures(struct reading *reading, struct lw_span rest, bool is_
                                    lw_span_starts_with(label, "Level ")))
             continue;
         if (!measure->next_word && rest.size == 0 && !is_whole)
-            lw_input_fault(input, &cut_line, "the file ends at \"%.*s\", perhaps within the number",
-                           LW_QUOTED(text));
+            lw_input_fault(input, &lw_cut_line,
+                           "the file ends at \"%.*s\", perhaps within the number", LW_QUOTED(text));
         else if (lw_parse_real(text, &value))
             add_sample(reading, measure, label, value);
         else if (memchr(text.data, ',', text.size))
-            lw_input_fault(input, &decimal_comma, "\"%.*s\" has a comma; write 4.5",
+            lw_input_fault(input, &lw_decimal_comma, "\"%.*s\" has a comma; write 4.5",
                            LW_QUOTED(text));
         else
-            lw_input_fault(input, &not_a_number, "\"%.*s\" is no number", LW_QUOTED(text));
+            lw_input_fault(input, &lw_not_a_number, "\"%.*s\" is no number", LW_QUOTED(text));
     }
 }
 

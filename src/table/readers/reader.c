@@ -8,6 +8,11 @@
 #include <stdio.h>
 #include <strings.h>
 
+const struct lw_fault lw_malformed_line = {"malformed-line", "set aside"},
+                      lw_cut_line = {"cut-line", "set aside"},
+                      lw_decimal_comma = {"decimal-comma", "set aside"},
+                      lw_not_a_number = {"not-a-number", "set aside"};
+
 struct lw_fault_tally {
     const struct lw_fault *fault;
     uint64_t lines, first_line, last_line;

@@ -1,5 +1,4 @@
-/* What a reader of one format gets and gives. A new format is a file, and a row in table/input.c.
- */
+/* What a reader gets and gives. A new format is a file, and a row in table/input.c. */
 #ifndef LW_TABLE_READERS_READER_H
 #define LW_TABLE_READERS_READER_H
 
@@ -12,6 +11,7 @@ enum {
     LW_QUOTED_BYTES = 80
 };
 
+#define LW_LOG_MARKER "[::]"
 #define LW_EMPTY_CELL "no number in the table"
 /* Columns that number, date or comment on the runs. As parameters they would split the cases. */
 #define LW_ASIDE_WORDS                                                                             \
@@ -47,6 +47,9 @@ struct lw_fault {
     const char *code;
     const char *outcome; /* such as "set aside" */
 };
+
+/* Those that several formats have. Their lines are set aside. */
+extern const struct lw_fault lw_malformed_line, lw_cut_line, lw_decimal_comma, lw_not_a_number;
 
 /* Counts a fault of the current line, and gives false. The message gives cause and cure. */
 LW_PRINTF(3)

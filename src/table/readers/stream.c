@@ -77,6 +77,10 @@ static void fill(struct lw_stream *stream, size_t wanted_bytes)
     }
     while (stream->state == LW_STREAM_OPEN && window->size < wanted_bytes)
         decode_block(stream);
+    const struct lw_span text = lw_buffer_span(window);
+    if (!stream->line_end)
+        stream->line_end =
+            !memchr(text.data, '\n', text.size) && memchr(text.data, '\r', text.size) ? '\r' : '\n';
 }
 
 struct lw_span lw_stream_peek(struct lw_stream *stream)
@@ -99,7 +103,7 @@ void lw_stream_skip_line(struct lw_stream *stream)
 {
     for (size_t skipped_bytes = 0; skipped_bytes < (size_t)ENDLESS_LINE_MIB << 20;) {
         const struct lw_span rest = lw_stream_peek(stream);
-        const char *end = memchr(rest.data, '\n', rest.size);
+        const char *end = memchr(rest.data, stream->line_end, rest.size);
         lw_stream_skip(stream, end ? (size_t)(end + 1 - rest.data) : rest.size);
         if (end || rest.size == 0)
             return;

@@ -16,6 +16,7 @@ struct lw_stream {
     struct lw_error problem; /* if damaged or refused; worded to follow the file's name */
     struct lw_buffer window;
     size_t position;
+    char line_end; /* after a peek: LF, or CR if the first window has only those */
     struct lw_unpacker *unpacker;
     bool has_begun, is_utf16;
     iconv_t from_utf16;
@@ -29,7 +30,7 @@ void lw_stream_close(struct lw_stream *stream);
 struct lw_span lw_stream_peek(struct lw_stream *stream);
 /* Moves all that is left into `content`; nothing, if the stream is refused on the way. */
 void lw_stream_take_all(struct lw_stream *stream, struct lw_buffer *content);
-/* Skips past the next line feed. If that is over 64 MiB away, it refuses the stream. */
+/* Skips past the next line end. If that is over 64 MiB away, it refuses the stream. */
 void lw_stream_skip_line(struct lw_stream *stream);
 
 static inline void lw_stream_skip(struct lw_stream *stream, size_t peeked_bytes)

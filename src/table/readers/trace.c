@@ -58,16 +58,18 @@ void lw_trace_add_call(struct lw_trace *trace, struct lw_span site, uint32_t met
     add_to_sum(trace, lw_table_add_phase(table, LW_ROOT, site), metric, amount);
 }
 
-static void end_run(struct lw_trace *trace, uint32_t flags)
+static void end_run(struct lw_trace *trace)
 {
     struct lw_table *table = trace->input->table;
     const uint32_t repetition = lw_census_add(trace->census, trace->input, trace->case_id);
-    table->repetitions.items[repetition].flags = flags;
+    table->repetitions.items[repetition].flags = trace->flags & LW_REPETITION_FLAGS;
     if (trace->kernels > 0)
         add_to_sum(trace, LW_ROOT, lw_input_add_metric(table, lw_span("kernels")), trace->kernels);
     LW_EACH(sum, &trace->sums) {
-        const struct lw_sample sample = {
-            .repetition = repetition, .phase = sum->phase, .metric = sum->metric};
+        const struct lw_sample sample = {.repetition = repetition,
+                                         .phase = sum->phase,
+                                         .metric = sum->metric,
+                                         .flags = trace->flags & ~(uint32_t)LW_REPETITION_FLAGS};
         struct lw_detail detail = *lw_table_detail(table, 0);
         detail.calls = sum->calls;
         if (isnan(sum->amount))
@@ -88,27 +90,31 @@ void lw_trace_abandon(struct lw_trace *trace)
     trace->input->line = trace->first_line;
     lw_input_fault(trace->input, &unfinished,
                    "this run has no [<<] line, so its sums are not whole");
-    end_run(trace, LW_FLAG_UNFINISHED);
+    trace->flags |= LW_FLAG_UNFINISHED;
+    end_run(trace);
     trace->input->line = line;
 }
 
-void lw_trace_add_mark(struct lw_trace *trace, char mark, uint32_t case_id)
+void lw_trace_add_mark(struct lw_trace *trace, char mark, uint32_t case_id, uint32_t flags)
 {
     const struct lw_table *table = trace->input->table;
     if (mark == '>') {
         lw_trace_abandon(trace);
-        *trace = (struct lw_trace){trace->input, trace->census, true, case_id,
-                                   .first_line = trace->input->line};
+        *trace = (struct lw_trace){
+            trace->input,  trace->census, true, case_id, .first_line = trace->input->line,
+            .flags = flags};
     } else if (!trace->is_open || lw_table_case(table, case_id)->benchmark !=
                                       lw_table_case(table, trace->case_id)->benchmark) {
         lw_input_fault(trace->input, &stray_mark, "[%c%c] belongs to no run that is open", mark,
                        mark);
     } else if (mark == '-') {
+        trace->flags |= flags;
         trace->kernels++;
     } else {
         /* A program may learn a parameter late, so the end decides if it names others. */
         if (!lw_table_cases_are_alike(table, trace->case_id, case_id))
             trace->case_id = case_id;
-        end_run(trace, trace->is_spoilt ? LW_FLAG_UNFINISHED : 0);
+        trace->flags |= flags;
+        end_run(trace);
     }
 }

@@ -16,14 +16,14 @@ struct lw_trace {
     bool is_open;
     uint32_t case_id;
     uint64_t first_line, kernels;
-    bool is_spoilt;        /* a line of the run was set aside, so its sums are short */
+    uint32_t flags; /* of its lines; unfinished if one was set aside, since its sums are short */
     struct lw_intern keys; /* phase and metric */
     LW_ARRAY(struct lw_trace_sum) sums;
 };
 
 /* '>', '-' or '<' if `line` has such a mark, and then it is cut to what follows; else 0. */
 char lw_trace_find_mark(struct lw_span *line);
-void lw_trace_add_mark(struct lw_trace *trace, char mark, uint32_t case_id);
+void lw_trace_add_mark(struct lw_trace *trace, char mark, uint32_t case_id, uint32_t flags);
 /* Counts an attribute of a call at `site` in the open run, if it is of a kind that adds up. */
 void lw_trace_add_call(struct lw_trace *trace, struct lw_span site, uint32_t metric,
                        long double amount);

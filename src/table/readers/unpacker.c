@@ -59,9 +59,14 @@ static uInt inflate_block(struct lw_unpacker *unpacker)
             gzip->avail_in = read_block(unpacker);
         }
         if (unpacker->gzip_result == Z_STREAM_END) {
-            /* Padding may follow, or another member, as in files that were joined with cat. */
-            if (gzip->avail_in == 0 || gzip->next_in[0] == 0)
+            /* Padding may follow, and another member, as in files that were joined with cat. */
+            if (gzip->avail_in == 0)
                 break;
+            if (gzip->next_in[0] == 0) {
+                gzip->next_in++;
+                gzip->avail_in--;
+                continue;
+            }
             inflateReset(gzip);
         }
         unpacker->gzip_result = inflate(gzip, Z_NO_FLUSH);

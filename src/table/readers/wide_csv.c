@@ -10,7 +10,8 @@
 #include <math.h>
 
 static const struct lw_fault not_a_number = {"not-a-number", "kept with a missing value"},
-                             no_numbers = {"no-numbers", "set aside"};
+                             no_numbers = {"no-numbers", "set aside"},
+                             other_header = {"other-header", "set aside"};
 
 struct wide_table {
     struct lw_input *input;
@@ -19,6 +20,7 @@ struct wide_table {
     struct lw_notation notation;
     struct lw_census census;
     struct lw_summaries summaries;
+    bool is_under_other_header;
     /* Of the current row. */
     uint32_t benchmark;
     LW_ARRAY(struct lw_parameter) parameters;
@@ -118,17 +120,36 @@ static bool has_words(const struct wide_table *reader, const struct lw_cells *ce
     return false;
 }
 
+/* Whether a row of words has one of the header's names. Before the runs it is a row of units. */
+static bool is_other_header(const struct wide_table *reader, const struct lw_cells *cells)
+{
+    if (reader->census.cases.count == 0 || cells->used < 2 || lw_cells_have_number(cells) ||
+        !has_words(reader, cells))
+        return false;
+    LW_EACH(cell, cells)
+        if (cell->size > 0 && lw_intern_find(&reader->header.names, *cell) != LW_NO_ID)
+            return true;
+    return false;
+}
+
 /* Whether the row is a run, and not something that a person wrote between or under the runs. */
 static bool check_run(struct wide_table *reader, const struct lw_cells *cells)
 {
     const struct lw_span first = cells->items[0];
     const size_t width = reader->header.columns.count, first_run = reader->header.last_row + 1;
-    if (repeats_header(reader, cells) || !lw_cells_check_width(cells, reader->input, width))
+    if (repeats_header(reader, cells))
+        return reader->is_under_other_header = false;
+    if (!lw_cells_check_width(cells, reader->input, width))
         return false;
     if (lw_span_starts_with(first, "# ") ||
         (lw_span_starts_with(first, "#") && lw_number_marks(lw_span_after(first, 1)) != 0 &&
          lw_number_marks(lw_preview_cell(&reader->preview, first_run, 0)) != 0))
         return false;
+    reader->is_under_other_header |= is_other_header(reader, cells);
+    if (reader->is_under_other_header)
+        return lw_input_fault(reader->input, &other_header,
+                              "this header differs from the first, so its rows would be misread; "
+                              "give each table a file of its own");
     if (lw_summaries_take_plain(&reader->summaries, cells))
         return false;
     if (!lw_cells_have_number(cells) && (cells->used == 1 ? width > 2 : has_words(reader, cells)))
