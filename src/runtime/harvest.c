@@ -83,7 +83,7 @@ void lw_harvest_if_idle(const struct lw_thread *thread, const struct lw_node *en
     if (!lw_journal_needs_help() || lw_here.current != thread->root ||
         lw_context_is_repetition(LW_LOAD(lw_now.context)) ||
         (ended->sequence - ended->epoch > LW_STEP && ended->redo_amount < LW_LONG_CALL_TICKS) ||
-        !lw_try_lock())
+        !lw_journal_is_cheap() || !lw_try_lock())
         return;
     lw_journal_write_if_cheap(gather_totals);
     lw_unlock();

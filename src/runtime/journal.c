@@ -105,22 +105,22 @@ bool lw_journal_write(void)
     return !has_gap;
 }
 
-static bool is_cheap(void)
+bool lw_journal_is_cheap(void)
 {
-    return recording &&
-           paid_until_ns <= lw_monotonic_ns() + (uint64_t)SAVED_WRITING_NS * TIME_PER_WRITING_TIME;
+    const uint64_t credit_ns = (uint64_t)SAVED_WRITING_NS * TIME_PER_WRITING_TIME;
+    return recording && LW_LOAD(paid_until_ns) <= lw_monotonic_ns() + credit_ns;
 }
 
 void lw_journal_write_if_cheap(void (*gather)(void))
 {
-    if (!is_cheap())
+    if (!lw_journal_is_cheap())
         return;
     const uint64_t start_ns = lw_monotonic_ns();
     if (gather)
         gather();
     lw_journal_write();
     const uint64_t cost_ns = lw_monotonic_ns() - start_ns;
-    paid_until_ns = LW_MAX(paid_until_ns, start_ns) + cost_ns * TIME_PER_WRITING_TIME;
+    LW_STORE(paid_until_ns, LW_MAX(paid_until_ns, start_ns) + cost_ns * TIME_PER_WRITING_TIME);
 }
 
 void lw_journal_save(void)

@@ -33,8 +33,10 @@ bool lw_journal_write(void);
 void lw_journal_write_if_cheap(void (*gather)(void));
 /* For finished samples: writes them now, unless that is dear and a supervisor would save them. */
 void lw_journal_save(void);
-/* Whether records are wanted and no supervisor took the segment. This one needs no lock. */
+/* These two need no lock. Whether records are wanted and no supervisor took the segment, */
 bool lw_journal_needs_help(void);
+/* and whether a write that can wait would be made now. */
+bool lw_journal_is_cheap(void);
 
 void lw_journal_after_fork(void);
 

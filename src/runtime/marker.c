@@ -121,17 +121,25 @@ static void stop(const struct lw_marker_span *opaque)
                                  .span = {call.phase, LW_ROLE_LOOSE, now.ticks, call.total, 0}});
 }
 
+static bool make_room_for_own(struct lw_marker_stack *stack, size_t count)
+{
+    if (count <= stack->is_own.count)
+        return true;
+    if (!lw_lock())
+        return false;
+    const bool has_room = lw_array_extend(&stack->is_own, 2 * count);
+    lw_unlock();
+    return has_room;
+}
+
 void lw_markers_give_way(struct lw_thread *thread, uint32_t phase)
 {
     struct lw_marker_stack *stack = lw_marker_stack_of(thread);
     if (!stack)
         return;
     lw_marks_take(stack);
-    if (lw_lock()) {
-        if (lw_array_extend(&stack->is_own, (size_t)phase + 1))
-            stack->is_own.items[phase] = true;
-        lw_unlock();
-    }
+    if (make_room_for_own(stack, (size_t)phase + 1))
+        stack->is_own.items[phase] = true;
     LW_EACH(mark, &stack->marks)
         if (mark->is_timed && mark->node->phase == phase)
             lw_marks_drop(stack, mark);

@@ -7,7 +7,7 @@
 #include "runtime/warning.h"
 
 enum {
-    MOST_NAMES = 1 << 29 /* a node's key uses the bits above */
+    MOST_NAMES = 1 << 28 /* a node's key uses the bits above */
 };
 
 /* The hash is here too, so that a search or a move touches no name but the one it is after. */
@@ -72,9 +72,8 @@ static bool make_room(void)
     return true;
 }
 
-static struct lw_name *add(struct lw_span text)
+static struct lw_name *add(struct lw_span text, uint32_t hash)
 {
-    const uint32_t hash = (uint32_t)lw_hash(text);
     struct lw_name *name = find(text, hash);
     if (name)
         return name;
@@ -107,11 +106,13 @@ struct lw_name *lw_name_add(const char *text, const char *what)
         LW_WARN("no-name", "%s has no name, and is recorded as \"(unnamed)\"", what);
         span = lw_span("(unnamed)");
     }
-    struct lw_name *name = find(span, (uint32_t)lw_hash(span));
+    const uint32_t hash = (uint32_t)lw_hash(span);
+    struct lw_name *name = find(span, hash);
     if (name || !lw_lock())
         return name;
     struct lw_buffer room = {0};
-    name = add(lw_name_shorten(span, &room));
+    const struct lw_span kept = lw_name_shorten(span, &room);
+    name = add(kept, kept.data == span.data ? hash : (uint32_t)lw_hash(kept));
     lw_buffer_free(&room);
     lw_unlock();
     return name;

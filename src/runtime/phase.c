@@ -15,53 +15,61 @@
 /* A scope is the id of its parent's node, or this plus the depth of an unmeasured phase. */
 #define UNMEASURED_SCOPE (UINT64_C(1) << 32)
 
-/* Fills an empty site, unless memory has run out. Gives the name if it had to look for it. */
+/* Fills an empty site, unless memory has run out. */
 /* NOLINTNEXTLINE(readability-non-const-parameter) */
 static struct lw_name *resolve(uint32_t *site, const char *text)
 {
-    struct lw_name *name = LW_LOAD(*site) == 0 ? lw_name_add(text, "a phase") : NULL;
+    struct lw_name *name = lw_name_add(text, "a phase");
     if (name)
         LW_STORE(*site, name->id);
     return name;
 }
 
-static struct lw_node *add_child(struct lw_thread *thread, struct lw_node *parent,
-                                 struct lw_name *name)
+static uint32_t name_id(uint32_t *site, const char *text)
 {
-    if (!name || !lw_lock())
-        return NULL;
+    if (LW_LOAD(*site) == 0)
+        resolve(site, text);
+    return LW_LOAD(*site);
+}
+
+/* Needs the lock. */
+static struct lw_node *add_child(struct lw_thread *thread, struct lw_name *name)
+{
+    struct lw_node *parent = lw_here.current;
     lw_thread_prefetch(thread, lw_key(parent->id, name->id));
-    struct lw_node *node = NULL;
     const uint32_t phase = lw_dictionary_add_phase(parent->phase, name);
-    if (phase != LW_NO_ID) {
-        const bool is_general = lw_now.clock.read || lw_counting_wants(phase);
-        node =
-            lw_thread_add(thread, lw_key(parent->id, name->id | (is_general ? LW_KEY_GENERAL : 0)),
-                          parent, phase, LW_METRIC_TIME, LW_KNOWN_EXTREMES | LW_KNOWN_SELF);
-    }
+    if (phase == LW_NO_ID)
+        return NULL;
+    const bool is_general = lw_now.clock.read || lw_counting_wants(phase);
+    return lw_thread_add(thread, lw_key(parent->id, name->id | (is_general ? LW_KEY_GENERAL : 0)),
+                         parent, phase, LW_METRIC_TIME, LW_KNOWN_EXTREMES | LW_KNOWN_SELF);
+}
+
+static struct lw_node *find_child(struct lw_thread *thread, uint32_t *site, const char *text)
+{
+    const uint32_t parent = lw_here.current->id, id = LW_LOAD(*site);
+    struct lw_node *known = id != 0 ? lw_thread_find(thread, lw_key(parent, id)) : NULL;
+    if (known || !lw_lock())
+        return known;
+    struct lw_name *name = resolve(site, text);
+    /* A name with no phase has no node, and in a large table a search is a cache miss. */
+    if (name && name->first_phase != 0)
+        known = lw_thread_find(thread, lw_key(parent, name->id));
+    struct lw_node *added = name && !known ? add_child(thread, name) : NULL;
     lw_unlock();
-    if (node)
-        lw_markers_give_way(thread, phase);
-    return node;
+    if (added)
+        lw_markers_give_way(thread, added->phase);
+    return added ? added : known;
 }
 
 /* Opens the phase, and gives its node for the caller to stamp. NULL if it goes unmeasured. */
 static struct lw_node *open_child(struct lw_thread *thread, uint32_t *site, const char *text)
 {
-    struct lw_name *name = resolve(site, text);
-    const uint32_t id = LW_LOAD(*site);
-    struct lw_node *parent = lw_here.current, *node = NULL;
-    if (id != 0 && thread->unmeasured.depth == 0) {
-        /* A name with no phase has no node, and in a large table a search is a cache miss. */
-        if (!name || LW_LOAD(name->first_phase) != 0)
-            node = lw_thread_find(thread, lw_key(parent->id, id));
-        if (!node)
-            node = add_child(thread, parent, name ? name : lw_name_add(text, "a phase"));
-    }
+    struct lw_node *node = thread->unmeasured.depth == 0 ? find_child(thread, site, text) : NULL;
     if (node)
         lw_phase_open(node, LW_LOAD(lw_now.context));
     else
-        lw_unmeasured_begin(thread, id);
+        lw_unmeasured_begin(thread, name_id(site, text));
     return node;
 }
 
@@ -255,9 +263,7 @@ void lw_phase_end(uint32_t *site, const char *text)
     if (!thread)
         return;
     const uint64_t now_ticks = lw_clock_read(&lw_now.clock);
-    if (text)
-        resolve(site, text);
-    const uint32_t name = text ? LW_LOAD(*site) : 0;
+    const uint32_t name = text ? name_id(site, text) : 0;
     const struct lw_node *node = lw_innermost_measured(thread);
     while (!lw_node_is_anchor(node) &&
            (text ? lw_node_name(node) != name : lw_node_is_region(node)))
