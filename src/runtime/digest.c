@@ -3,15 +3,18 @@
 #include "base/hash.h"
 #include "base/order.h"
 #include "runtime/dictionary.h"
+#include "runtime/journal.h"
 #include "runtime/log.h"
 #include "runtime/parameter.h"
 #include "runtime/process.h"
+#include "runtime/settings.h"
 #include "runtime/stream.h"
 
 #include <math.h>
 
 enum {
     MOST_CASES = 1000,
+    MOST_SPARE_ROWS = 4096,
     RECENT_CONTEXTS = 256 /* a tally that comes later than this is only in the record */
 };
 #define LARGER_PHASE_SHARE 0.05
@@ -63,12 +66,21 @@ static uint32_t find_case(const struct lw_name *benchmark)
     return id;
 }
 
+/* While records are written, it may serve only the summary that stands in for a failed write. */
+static bool is_spare(void)
+{
+    return lw_journal_is_recording() && lw_settings.summary != LW_SUMMARY_ALWAYS &&
+           !lw_settings.until_stable && !lw_log_is_on();
+}
+
 static uint32_t find_row(uint32_t case_id, uint32_t phase, uint32_t metric)
 {
     if (state.is_closed)
         return LW_NO_ID;
     const uint32_t key[] = {case_id, phase, metric};
-    const uint32_t id = lw_intern(&state.row_keys, LW_SPAN_OF(key));
+    const uint32_t id = lw_digest.rows.count < MOST_SPARE_ROWS || !is_spare()
+                            ? lw_intern(&state.row_keys, LW_SPAN_OF(key))
+                            : lw_intern_find(&state.row_keys, LW_SPAN_OF(key));
     if (id == LW_NO_ID || !lw_array_extend(&lw_digest.rows, (size_t)id + 1))
         return give_up();
     struct lw_digest_row *row = &lw_digest.rows.items[id];

@@ -40,7 +40,7 @@ struct lw_digest {
     LW_ARRAY(struct lw_digest_row) rows;
     LW_ARRAY(uint32_t) open_rows; /* those of the open repetition */
     bool has_repetitions;
-    bool is_partial; /* there were too many cases, or too little memory */
+    bool is_partial; /* there were too many cases or rows, or too little memory */
 };
 
 extern struct lw_digest lw_digest;

@@ -99,7 +99,7 @@ static void add_cases(struct lw_buffer *out, bool colour)
         add_title(out, &lw_digest.cases.items[id], colour);
         for (; row < end && row->case_id == id && shown < MOST_ROWS; row++, shown++)
             add_row(&sheet, row);
-        const bool is_cut = row < end && row->case_id == id;
+        const bool is_cut = lw_digest.is_partial || (row < end && row->case_id == id);
         lw_sheet_flush(&sheet, lw_digest.cases.items[id].benchmark != NULL, !is_cut, colour, out);
     }
     if (row < end || id < lw_digest.cases.count || lw_digest.is_partial)
