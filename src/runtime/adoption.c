@@ -10,6 +10,18 @@ lw_parent_t lw_phase_parent(void)
     return lw_here.thread ? lw_innermost_measured(lw_here.thread)->phase : 0;
 }
 
+/* It takes no lock for a parent that the thread has had before. */
+static bool is_phase(const struct lw_thread *thread, lw_parent_t parent)
+{
+    if (parent < UINT32_MAX && lw_thread_find(thread, lw_key((uint32_t)parent, LW_KEY_ANCHOR)))
+        return true;
+    if (!lw_lock())
+        return false;
+    const bool is_known = parent < lw_dictionary_count(LW_WORD_PHASE);
+    lw_unlock();
+    return is_known;
+}
+
 void lw_phase_adopt(lw_parent_t parent)
 {
     struct lw_thread *thread = lw_thread();
@@ -22,18 +34,11 @@ void lw_phase_adopt(lw_parent_t parent)
                               "before the thread's phases begin");
         return;
     }
-    struct lw_node *anchor = parent < UINT32_MAX
-                                 ? lw_thread_find(thread, lw_key((uint32_t)parent, LW_KEY_ANCHOR))
-                                 : NULL;
-    if (!anchor && lw_lock()) {
-        if (parent < lw_dictionary_count(LW_WORD_PHASE))
-            anchor = lw_thread_anchor(thread, (uint32_t)parent);
-        else
-            LW_WARN("bad-parent", "lw_adopt is ignored: its argument did not come from lw_parent");
-        lw_unlock();
-    }
-    if (!anchor)
+    if (!is_phase(thread, parent)) {
+        LW_WARN("bad-parent", "lw_adopt is ignored: its argument did not come from lw_parent");
         return;
-    LW_STORE(anchor->thread_location, thread->location);
-    lw_here.current = anchor;
+    }
+    struct lw_node *anchor = lw_thread_anchor(thread, (uint32_t)parent);
+    if (anchor)
+        lw_here.current = anchor;
 }

@@ -117,14 +117,7 @@ void lw_team_end(struct lw_marker_team *team)
 
 static struct lw_node *find_anchor(struct lw_thread *thread, uint32_t phase)
 {
-    if (phase == LW_NO_ID)
-        return NULL;
-    struct lw_node *anchor = lw_thread_find(thread, lw_key(phase, LW_KEY_ANCHOR));
-    if (!anchor && lw_lock()) {
-        anchor = lw_thread_anchor(thread, phase);
-        lw_unlock();
-    }
-    return anchor;
+    return phase == LW_NO_ID ? NULL : lw_thread_anchor(thread, phase);
 }
 
 /* A phase that stays open from one team to the next keeps the parent that it began under. */

@@ -96,8 +96,14 @@ struct lw_node *lw_thread_anchor(struct lw_thread *thread, uint32_t phase)
 {
     const uint64_t key = lw_key(phase, LW_KEY_ANCHOR);
     struct lw_node *anchor = thread->slots ? lw_thread_find(thread, key) : NULL;
-    return anchor ? anchor
-                  : lw_thread_add(thread, key, NULL, phase, LW_METRIC_TIME, LW_KNOWN_EXTREMES);
+    if (!anchor && lw_lock()) {
+        anchor = lw_thread_add(thread, key, NULL, phase, LW_METRIC_TIME, LW_KNOWN_EXTREMES);
+        lw_unlock();
+    }
+    /* Each time, since the anchor may be from an earlier thread. */
+    if (anchor)
+        LW_STORE(anchor->thread_location, thread->location);
+    return anchor;
 }
 
 static void leave(void *unused)
@@ -149,7 +155,6 @@ static struct lw_thread *take(void)
     if (!thread->root || !lw_dictionary_use(LW_WORD_LOCATION, thread->location))
         return NULL;
     thread->is_taken = true;
-    LW_STORE(thread->root->thread_location, thread->location);
     if (!thread->tape)
         thread->tape = lw_timeline_add_tape();
     if (thread->tape) {

@@ -100,10 +100,11 @@ static inline void lw_thread_prefetch(const struct lw_thread *thread, uint64_t k
 
 /* Finds a node by its key, whether or not that has LW_KEY_GENERAL. NULL if there is none. */
 struct lw_node *lw_thread_find(const struct lw_thread *thread, uint64_t key);
-/* These need the lock, and give NULL after a warning. */
+/* The node that the thread's phases under `phase` hang from. NULL after a warning. */
+struct lw_node *lw_thread_anchor(struct lw_thread *thread, uint32_t phase);
+/* These two need the lock. The first gives NULL after a warning. */
 struct lw_node *lw_thread_add(struct lw_thread *thread, uint64_t key, struct lw_node *parent,
                               uint32_t phase, uint32_t metric, uint32_t known);
-struct lw_node *lw_thread_anchor(struct lw_thread *thread, uint32_t phase);
 
 void lw_threads_after_fork(void);
 

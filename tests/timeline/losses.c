@@ -27,6 +27,13 @@ TEST(a_crash_keeps_every_span_and_shows_what_was_open)
     }
 }
 
+TEST(what_was_open_in_a_member_of_a_team_is_on_that_members_track)
+{
+    const json_t *trace = trace_of_run("spans team");
+    assert_string_equal(track_of(trace, event_named(trace, "inner (never ended)")), "thread 1");
+    assert_contains(spans_on(trace, "thread 1, markers"), "team (never ended)");
+}
+
 TEST(a_kill_at_any_moment_loses_at_most_the_call_under_way)
 {
     shell("lapwing run -q --timeline -o study spans endless");

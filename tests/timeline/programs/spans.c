@@ -3,6 +3,7 @@
  *   pairs N     N begins and ends        threads N   2 threads of N steps each, twice
  *   laps        two threads as the cores of a device, the second after the first
  *   markers     markers that end out of order      endless   pairs until it is killed
+ *   team        is killed inside the share of a team's member
  */
 #define LW_LAPS(LAP, WAIT) LAP(work) WAIT(rest)
 #define LW_LAPS_EVENTS 8
@@ -117,16 +118,31 @@ static void run_until_killed(void)
     pthread_join(killer, NULL);
 }
 
+static void *die_in_team(void *team)
+{
+    lw_marker_team_join(team);
+    LW_BEGIN("inner");
+    raise(SIGKILL);
+    return NULL;
+}
+
+static void run_team(void)
+{
+    pthread_t member;
+    LW_BEGIN("outer");
+    if (pthread_create(&member, NULL, die_in_team, lw_marker_team_begin(NULL, "team")) != 0)
+        abort();
+    pthread_join(member, NULL);
+}
+
 int main(int argc, char **argv)
 {
     static const struct {
         const char *name;
         void (*run)(void);
-    } scenes[] = {{"pairs", make_pairs},
-                  {"threads", run_threads},
-                  {"laps", run_cores},
-                  {"markers", cross_markers},
-                  {"endless", run_until_killed}};
+    } scenes[] = {{"pairs", make_pairs}, {"threads", run_threads},
+                  {"laps", run_cores},   {"markers", cross_markers},
+                  {"team", run_team},    {"endless", run_until_killed}};
     count = argc > 2 ? strtol(argv[2], NULL, 10) : 0;
     for (size_t i = 0; argc > 1 && i < sizeof scenes / sizeof *scenes; i++)
         if (strcmp(argv[1], scenes[i].name) == 0)
