@@ -69,8 +69,7 @@ LW_API lw_parent_t lw_parent(void);
 /* Puts this thread's phases under `parent` from now on. Call it with no phase of its own open. */
 LW_API void lw_adopt(lw_parent_t parent);
 
-/* Runs the statement that follows `warmup` times as warm-up, then `passes` times for the figures.
- */
+/* Runs the next statement `warmup` times as warm-up, then `passes` times for the figures. */
 #define LW_REPEAT(benchmark, warmup, passes) LW_REPEAT_(benchmark, warmup, passes, __COUNTER__)
 /* One repetition, for a program with a loop of its own. It covers all threads of the process. */
 LW_API void lw_rep_begin(const char *benchmark, bool is_warmup);

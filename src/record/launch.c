@@ -53,6 +53,12 @@ void lw_record_file_add_variable(const struct lw_record_file *record, struct lw_
     lw_buffer_printf(out, "%016" PRIx64 ":%s", record->launch, lw_buffer_text(&record->stem));
 }
 
+struct lw_span lw_record_file_folder(const struct lw_record_file *record)
+{
+    const char *stem = lw_buffer_text(&record->stem), *slash = strrchr(stem, '/');
+    return (struct lw_span){stem, slash ? LW_MIN((size_t)(slash - stem), 300) : 0};
+}
+
 void lw_record_file_add_path(const struct lw_record_file *record, struct lw_buffer *out)
 {
     struct lw_host host = lw_host();

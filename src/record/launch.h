@@ -33,6 +33,8 @@ void lw_record_file_share(struct lw_record_file *record, const char *folder, uin
 /* Joins the launch in the value of LW_LAUNCH_VARIABLE. False if that is malformed. */
 bool lw_record_file_join(struct lw_record_file *record, const char *value);
 void lw_record_file_add_variable(const struct lw_record_file *record, struct lw_buffer *out);
+/* For a message: the folder, cut to a length that leaves room for the rest. */
+struct lw_span lw_record_file_folder(const struct lw_record_file *record);
 void lw_record_file_add_path(const struct lw_record_file *record, struct lw_buffer *out);
 /* Its descriptor, after creating the folder and the file if need be; or -1. Sets errno. */
 int lw_record_file_open(struct lw_record_file *record);

@@ -249,8 +249,7 @@ static void add_line(struct page *page, const struct lw_sheet_row *row,
     add_right(page, row->is_sampled ? "~" : "",
               isnan(row->median) ? (struct lw_number_text){"-"} : quantity(row->median, row->unit));
     add_right(page, "±", percent(row->spread));
-    /* Work on a device may outlast the repetition that did not wait for it, and is no part of that.
-     */
+    /* Work on a device may outlast a repetition that did not wait, and is no part of it. */
     const bool is_part =
         timed && !row->is_mpi_call && row->sum <= page->whole_seconds * LARGEST_SHARE;
     const double share = is_part ? row->sum / page->whole_seconds : NAN;

@@ -213,7 +213,7 @@ static void describe_slot(const struct lw_lane *lane, uint32_t index,
 {
     const struct lw_lap_slot slot = lw_lap_table_slot(&lane->table, index);
     const bool has_last = slot.has_range && !(lane->table.description.traits & LW_TRAIT_SUMMED_);
-    figures->calls = lw_lane_calls(lane, index);
+    figures->calls = lane->slots[index].calls;
     figures->total_ticks = slot.total_ticks;
     figures->min_ticks = slot.has_range ? slot.min_ticks : UINT64_MAX;
     figures->max_ticks = slot.has_range ? slot.max_ticks : UINT64_MAX;

@@ -1,5 +1,4 @@
-/* Copies tallies into the journal and the digest, without stopping their threads. Needs the lock.
- */
+/* Copies tallies into the journal and the digest while their threads run. Needs the lock. */
 #ifndef LW_RUNTIME_HARVEST_H
 #define LW_RUNTIME_HARVEST_H
 
@@ -7,8 +6,7 @@
 
 void lw_harvest_node(struct lw_node *node);
 bool lw_harvest_queue(struct lw_queue *queue);
-/* Gives true if anything has changed. A call that ends at this moment may wait for the next time.
- */
+/* True if anything has changed. A call that ends at this moment may wait for the next time. */
 bool lw_harvest(void);
 /* Looks at every node, so it misses nothing. */
 void lw_harvest_all(void);

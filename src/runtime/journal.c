@@ -80,9 +80,9 @@ struct lw_buffer *lw_journal_draft(void)
 static void say_failure(int cause)
 {
     char message[LW_WARNING_BYTES];
-    const char *stem = lw_buffer_text(&record.stem), *slash = strrchr(stem, '/');
+    const struct lw_span folder = lw_record_file_folder(&record);
     snprintf(message, sizeof message, "cannot write records to %.*s: %s; the program goes on",
-             slash ? (int)LW_MIN(slash - stem, 300) : 0, stem, strerror(cause));
+             LW_SPAN_ARGS(folder), strerror(cause));
     lw_say_line(message);
 }
 

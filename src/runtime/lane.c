@@ -250,11 +250,6 @@ bool lw_lane_is_finished(const struct lw_lane *lane)
            (lane->fault == LW_TABLE_SOUND || lane->fault == LW_TABLE_BLANK);
 }
 
-uint64_t lw_lane_calls(const struct lw_lane *lane, uint32_t slot)
-{
-    return lane->slots[slot].calls;
-}
-
 void lw_lane_close(struct lw_lane *lane)
 {
     if (lane->slots && !(lane->table.state.flags & LW_STATE_FINISHED_))

@@ -26,7 +26,7 @@ enum {
 struct lw_lane_slot {
     uint32_t phase;
     bool is_waiting;
-    uint64_t calls, total_ticks; /* recorded so far */
+    uint64_t calls, total_ticks; /* recorded so far, also where the table's count has wrapped */
     uint64_t first_context, last_context;
     uint32_t cycles_metric, time_metric; /* as last used */
 };
@@ -47,8 +47,6 @@ struct lw_lane {
 bool lw_lane_take(struct lw_lane *lane, const struct lw_lane_setting *setting,
                   const struct lw_lap_table *table);
 bool lw_lane_is_finished(const struct lw_lane *lane);
-/* A slot's calls since the core started, also where the table's own count has wrapped. */
-uint64_t lw_lane_calls(const struct lw_lane *lane, uint32_t slot);
 /* Marks the laps as partial if the core did not finish, and frees all but `troubles`. */
 void lw_lane_close(struct lw_lane *lane);
 

@@ -1,5 +1,4 @@
 #include "runtime/layer.h"
-#include "runtime/summary.h"
 
 #include "record/job.h"
 #include "record/provenance.h"
@@ -13,6 +12,7 @@
 #include "runtime/quick.h"
 #include "runtime/region.h"
 #include "runtime/spans.h"
+#include "runtime/summary.h"
 
 #include <lapwing/layer.h>
 

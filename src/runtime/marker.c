@@ -107,14 +107,14 @@ static void stop(const struct lw_marker_span *opaque)
     if (span->context == LW_NO_CONTEXT || lw_holding.depth > 0)
         return;
     const struct lw_moment now = lw_moment_now();
-    const bool stepped_back = now.ticks < span->start_ticks;
-    const struct lw_tally call = {.context = lw_context_is_repetition(span->context) ? span->context
-                                                                                     : now.outside,
+    const struct lw_call timed = lw_timed_call(lw_context_of_call(span->context, now.outside),
+                                               span->location, span->start_ticks, now.ticks);
+    const struct lw_tally call = {.context = timed.context,
                                   .phase = span->phase,
                                   .metric = LW_METRIC_TIME,
-                                  .location = span->location,
-                                  .total = stepped_back ? 0 : now.ticks - span->start_ticks,
-                                  .flags = stepped_back ? LW_FLAG_CLOCK_STEP : 0U};
+                                  .location = timed.location,
+                                  .total = timed.amount,
+                                  .flags = timed.flags};
     lw_submit_tally(&call, LW_SUBMIT_ADD);
     lw_submit_span(
         &(struct lw_intake_span){{call.context, call.location, call.flags, LW_ON_STREAM_CLOCK},

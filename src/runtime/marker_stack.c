@@ -86,10 +86,9 @@ static struct lw_name *add_name_within_limit(const char *text)
     static uint32_t count, newest_id;
     if (LW_LOAD(count) >= MOST_NAMES) {
         LW_WARN("too-many-markers",
-                "markers have more than %d names, so those with a new one are recorded as \"" OTHERS
-                "\"; "
+                "markers have more than %d names, so those with a new one are recorded as \"%s\"; "
                 "keep step numbers out of them, or choose other tools with --markers",
-                MOST_NAMES);
+                MOST_NAMES, OTHERS);
         return lw_name_add(OTHERS, "a marker");
     }
     struct lw_name *name = lw_name_add(text, "a marker");
@@ -189,17 +188,8 @@ static void charge_parent(const struct lw_mark *mark, uint64_t ticks)
 static void record(struct lw_thread *thread, const struct lw_mark *mark, struct lw_moment end)
 {
     struct lw_node *node = mark->node;
-    struct lw_call call = {
-        .context = lw_context_is_repetition(node->open_context) ? node->open_context : end.outside,
-        .location = thread->location,
-        .amount = end.ticks - node->start_ticks,
-        .flags = mark->flags,
-        .with_histogram = true};
-    if (call.amount > INT64_MAX) {
-        call.amount = 0;
-        call.flags |= LW_FLAG_CLOCK_STEP;
-    }
-    call.self = call.amount - LW_MIN(node->inner_ticks, call.amount);
+    struct lw_call call = lw_node_call(node, thread->location, end.outside, end.ticks);
+    call.flags |= mark->flags;
     if (mark->is_counted)
         lw_counting_end(thread, node, &call);
     LW_STORE(node->open_context, LW_NO_CONTEXT);

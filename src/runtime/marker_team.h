@@ -12,8 +12,7 @@ void lw_team_end(struct lw_marker_team *team);
 void lw_team_join(struct lw_marker_team *team);
 void lw_team_leave(void);
 
-/* Waits for a thread that is closing these marks, and closes them itself if their team has ended.
- */
+/* Waits for a thread that is closing these marks, and closes them if their team has ended. */
 void lw_team_hold(struct lw_marker_stack *stack);
 
 /* A thread uses its own stack between these two. They cost nothing outside a team. */

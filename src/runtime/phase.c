@@ -76,18 +76,8 @@ static struct lw_node *open_child(struct lw_thread *thread, uint32_t *site, cons
 static void close_innermost(struct lw_thread *thread, uint64_t now_ticks)
 {
     struct lw_node *node = lw_here.current;
-    struct lw_call call = {.context = lw_context_is_repetition(node->open_context)
-                                          ? node->open_context
-                                          : LW_LOAD(lw_now.outside),
-                           .location = thread->location,
-                           .amount = now_ticks - node->start_ticks,
-                           .with_histogram = true};
-    const bool stepped_back = call.amount > INT64_MAX;
-    if (stepped_back) {
-        call.amount = 0;
-        call.flags = LW_FLAG_CLOCK_STEP;
-    }
-    call.self = call.amount - LW_MIN(node->inner_ticks, call.amount);
+    const struct lw_call call =
+        lw_node_call(node, thread->location, LW_LOAD(lw_now.outside), now_ticks);
     const bool is_general = (uint32_t)node->key & LW_KEY_GENERAL;
     LW_STORE(node->open_context, LW_NO_CONTEXT);
     if (is_general)
@@ -105,7 +95,7 @@ static void close_innermost(struct lw_thread *thread, uint64_t now_ticks)
     node->parent->inner_ticks += call.amount;
     lw_here.current = node->parent;
     lw_regions_drop_ended();
-    if (stepped_back)
+    if (call.flags & LW_FLAG_CLOCK_STEP)
         LW_WARN("clock-step", "the clock went back during a phase; such a call counts as no time, "
                               "and its figures are flagged");
 }

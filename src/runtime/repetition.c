@@ -84,13 +84,8 @@ static void warn_unfinished(const char *why)
 static void end_own(struct lw_thread *thread, uint64_t context, bool is_finished)
 {
     const uint64_t now_ticks = lw_clock_read(&lw_now.clock);
-    struct lw_call call = {.context = context,
-                           .location = thread->location,
-                           .amount = now_ticks - LW_LOAD(open.start_ticks)};
-    if (call.amount > INT64_MAX) {
-        call.amount = 0;
-        call.flags = LW_FLAG_CLOCK_STEP;
-    }
+    struct lw_call call =
+        lw_timed_call(context, thread->location, LW_LOAD(open.start_ticks), now_ticks);
     lw_phases_discard_begun_in(thread, context, "was still open when its repetition ended");
     const uint64_t whole_ticks = call.amount;
     lw_counting_repetition_end(thread, &call);
@@ -151,8 +146,7 @@ void lw_repetition_end_by_hand(bool is_finished)
         LW_WARN("stray-repetition-end", "lw_rep_end is ignored: no repetition is open");
 }
 
-/* A supervisor's report tells, but a summary may never be printed, and a log just lacks the line.
- */
+/* A supervisor's report tells, but a summary may never come, and a log just lacks the line. */
 static void say_failure(void)
 {
     static bool is_said;

@@ -76,8 +76,7 @@ static void turn_to(struct lw_node *node, uint64_t context, uint32_t location)
     __atomic_thread_fence(__ATOMIC_RELEASE);
 }
 
-/* At least doubles the window, so all the windows that a node outgrows are smaller than its last.
- */
+/* At least doubles the window, so those that a node outgrows sum to less than its last. */
 static bool widen(struct lw_node *node, uint32_t bucket)
 {
     const struct lw_histogram *old = node->histogram;

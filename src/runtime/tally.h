@@ -23,6 +23,32 @@ struct lw_call {
     bool replaces; /* the amount becomes the total, as for LW_ENCODING_REAL */
 };
 
+/* The call from one reading of the clock to another. If it went back, that is no time. */
+static inline struct lw_call lw_timed_call(uint64_t context, uint32_t location,
+                                           uint64_t start_ticks, uint64_t end_ticks)
+{
+    const uint64_t ticks = end_ticks - start_ticks;
+    return (struct lw_call){context, location, .amount = ticks > INT64_MAX ? 0 : ticks,
+                            .flags = ticks > INT64_MAX ? LW_FLAG_CLOCK_STEP : 0U};
+}
+
+/* A call belongs to the repetition that it began in, or else to the parameters at its end. */
+static inline uint64_t lw_context_of_call(uint64_t begun_in, uint64_t outside)
+{
+    return lw_context_is_repetition(begun_in) ? begun_in : outside;
+}
+
+/* The call that is open in a phase's or a marker's node, if it ends now. */
+static inline struct lw_call lw_node_call(const struct lw_node *node, uint32_t location,
+                                          uint64_t outside, uint64_t end_ticks)
+{
+    struct lw_call call = lw_timed_call(lw_context_of_call(node->open_context, outside), location,
+                                        node->start_ticks, end_ticks);
+    call.self = call.amount - LW_MIN(node->inner_ticks, call.amount);
+    call.with_histogram = true;
+    return call;
+}
+
 /* Needs the lock. NULL if an id is unknown or memory has run out. */
 struct lw_node *lw_node_create(uint32_t phase, uint32_t metric, uint32_t known);
 

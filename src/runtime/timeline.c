@@ -75,13 +75,13 @@ struct lw_tape *lw_timeline_add_tape(void)
 
 static void stop(int cause)
 {
-    const char *stem = lw_buffer_text(&file.record.stem), *slash = strrchr(stem, '/');
+    const struct lw_span folder = lw_record_file_folder(&file.record);
     state = STOPPED;
     LW_STORE(lw_segment->tapes, NULL);
     LW_WARN("timeline-stopped",
             "the timeline stops here, since it cannot be written to %.*s: %s; the program goes "
             "on, and its figures are still measured",
-            slash ? (int)LW_MIN(slash - stem, 300) : 0, stem, strerror(cause));
+            LW_SPAN_ARGS(folder), strerror(cause));
 }
 
 /* A reader keeps the longest chunk of each serial, so a tape may be saved as it grows. */

@@ -1,5 +1,4 @@
-/* The process's timeline: its tapes, and their way to the file. See runtime/spans.h for the spans.
- */
+/* The process's timeline: its tapes, and their way to the file. The spans are in spans.h. */
 #ifndef LW_RUNTIME_TIMELINE_H
 #define LW_RUNTIME_TIMELINE_H
 
