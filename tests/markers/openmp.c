@@ -191,6 +191,16 @@ TEST(a_cpp_function_is_named_without_its_arguments)
                         "omp parallel heat::grid::operator() (main.cpp:3)");
 }
 
+TEST(a_function_whose_name_ends_in_operator_keeps_its_name)
+{
+    need_llvm();
+    write_file("main.cpp", "void apply_operator(double *, int) {\n"
+                           "#pragma omp parallel num_threads(2)\n{}\n}\n"
+                           "int main() { apply_operator(0, 0); }\n");
+    shell_ok("clang++ -g -fopenmp -Wl,--no-as-needed main.cpp -o app");
+    assert_string_equal(only_region(measure("./app")), "omp parallel apply_operator (main.cpp:2)");
+}
+
 TEST(a_program_from_gcc_has_regions_only_on_llvms_runtime)
 {
     compile("gcc -g -DLAPWING_DISABLE");

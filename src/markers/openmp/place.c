@@ -23,14 +23,22 @@ void lw_places_prepare(void)
     memcpy(&demangle, &found, sizeof found);
 }
 
+/* Whether the text ends in that keyword, and not in a name such as "apply_operator". */
+static bool ends_in_operator(const char *start, const char *end)
+{
+    const char *word = end;
+    while (word > start && word[-1] != ':')
+        word--;
+    return end - word == 8 && memcmp(word, "operator", 8) == 0;
+}
+
 /* "void ns::f<int>(int) const" becomes "ns::f". Arguments can run to pages. */
 static void shorten(char *name)
 {
     char *out = name;
     int depth = 0;
     for (const char *at = name; *at; at++) {
-        const bool is_after_operator = out - name >= 8 && memcmp(out - 8, "operator", 8) == 0;
-        if (depth == 0 && is_after_operator && strchr("(<>-", *at)) {
+        if (depth == 0 && strchr("(<>-", *at) && ends_in_operator(name, out)) {
             const size_t size = *at == '(' ? 2 : strspn(at, "<>=-");
             memmove(out, at, size);
             out += size;
