@@ -417,7 +417,7 @@ class counters
     void accumulate(std::vector<lw_count> &totals)
     {
         totals.resize(size());
-        require_counts(lw_counters_accumulate(get(), totals.data(), totals.size()));
+        require_counts(lw_counters_accumulate(get(), totals.data(), totals.size()), totals);
     }
 
     size_t size() const noexcept
@@ -460,18 +460,21 @@ class counters
             throw std::system_error(-status, std::generic_category(), error());
 #endif
     }
-    /* The other errors are a source's, and show in its counts. */
-    void require_counts(int status)
+    /* False for a call out of turn. A source may give the same errors, but then leaves a reason. */
+    bool require_counts(int status, const std::vector<lw_count> &counts)
     {
         status_ = status;
-        if (status == -ENODATA || status == -ESRCH || !set_)
+        bool is_refused = status == -ENODATA || status == -ESRCH || !set_;
+        for (const lw_count &count : counts)
+            is_refused = is_refused && !count.missing;
+        if (is_refused)
             require(status);
+        return !is_refused;
     }
     std::vector<lw_count> fill(int (*call)(lw_counters *, lw_count *, size_t))
     {
         std::vector<lw_count> counts(size());
-        require_counts(call(get(), counts.data(), counts.size()));
-        if (status_ == -ENODATA || status_ == -ESRCH)
+        if (!require_counts(call(get(), counts.data(), counts.size()), counts))
             counts.clear();
         return counts;
     }

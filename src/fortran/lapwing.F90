@@ -843,7 +843,10 @@ contains
         end do
         status = reader(set%handle, states, size(states, kind=c_size_t))
         call conclude(set, status, stat)
-        if (status == no_such_process .or. status == no_data) return
+        ! A source may give the errors of a call out of turn too, but then leaves a reason.
+        if (status == no_such_process .or. status == no_data) then
+            if (.not. any([(c_associated(states(i)%missing), i=1, size(states))])) return
+        end if
         deallocate (counts)
         allocate (counts(size(states)))
         do i = 1, size(states)

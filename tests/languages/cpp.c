@@ -46,6 +46,7 @@ static void check_interface(const char *compiler, const char *flags)
     const char *out = shell_ok("lapwing run -o r ./app").out;
     assert_contains(out, "5 passes\nio:wchar 10 0\n1 ");
     assert_contains(out, "wcahr");
+    assert_contains(out, "user:idle: read failed");
     check_names(report_of("r"));
     check_exceptions();
     check_parameters("{\"short\":-2,\"size\":1099511627776,\"huge\":1.8446744073709552e19,"

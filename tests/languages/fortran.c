@@ -75,6 +75,7 @@ TEST(the_fortran_module_covers_the_interface)
                                  "user:shop:made   6.0   1.0 1 [] []\n"
                                  "user:shop:mass  12.0   2.0 1000 [kg] []\n-2 ");
     assert_contains(outcome.out, "wcahr");
+    assert_contains(outcome.out, "-61 source user:shop: read failed");
     assert_contains(outcome.err, "lapwing: there is no set");
     check_phases(report_of("r"));
     assert_real(samples_of("WHOLE"), 3);

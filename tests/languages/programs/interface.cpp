@@ -160,6 +160,29 @@ void count_writes()
     }
     std::fclose(file);
 }
+
+/* Its error is the one that a set gives before a start. */
+void read_a_failing_source()
+{
+    lw_counter_info info{};
+    info.size = sizeof info;
+    info.name = "n";
+    lw_counter_source source{};
+    source.size = sizeof source;
+    source.name = "idle";
+    source.counters = &info;
+    source.counter_count = 1;
+    bool fails = false;
+    source.context = &fails;
+    source.read = [](void *is_failing, uint64_t *) {
+        return *static_cast<bool *>(is_failing) ? -ENODATA : 0;
+    };
+    lw_counters_register(&source);
+    lapwing::counters set("user:idle");
+    set.start();
+    fails = true;
+    std::puts(set.stop().at(0).missing);
+}
 #endif
 
 } // namespace
@@ -172,6 +195,7 @@ int main() // NOLINT(bugprone-exception-escape)
     std::printf("%d passes\n", count_passes());
 #ifndef LAPWING_DISABLE
     count_writes();
+    read_a_failing_source();
 #endif
     set_parameters();
 }

@@ -13,7 +13,7 @@ contains
         type(c_ptr), value :: context
         integer(c_int64_t), intent(out) :: raw(*)
         raw(1:2) = [widgets, 1000 * widgets]
-        read_widgets = 0
+        read_widgets = merge(-61, 0, widgets < 0) ! what a set gives before a start
     end function
 end module
 
@@ -138,6 +138,10 @@ contains
         end do
         call lw_counters_add(set, "io:wcahr", stat)
         print "(i0, 1x, a)", stat, lw_counters_error(set)
+        call lw_counters_start(set)
+        widgets = -1
+        call lw_counters_stop(set, counts, stat)
+        print "(i0, 1x, a)", stat, counts(1)%missing
         call lw_counters_destroy(set)
         call lw_counters_start(set)
     end subroutine
