@@ -26,8 +26,7 @@ void lw_meter_halt(struct lw_meter *meter);
 int lw_meter_close(struct lw_meter *meter, struct lw_error *error);
 bool lw_meter_is_inherited(const struct lw_meter *meter);
 
-/* Begins a span. `marks` has room for a reading of each counter, and is the meter's to interpret.
- */
+/* Begins a span. `marks` has room for a reading of each counter, which only the meter reads. */
 void lw_meter_begin(struct lw_meter *meter, struct lw_reading *marks);
 /* The amounts since the begin, in the order of the counters. `now` is room like `marks`. */
 void lw_meter_measure(struct lw_meter *meter, const struct lw_reading *marks,
@@ -47,13 +46,12 @@ void lw_meter_continue(struct lw_meter *meter, struct lw_reading *marks,
 /* The probe that has all the meter's counters, in their order. NULL if there is none. */
 const struct lw_probe *lw_meter_only_probe(const struct lw_meter *meter);
 
-struct lw_trial {
+struct lw_meter_verdict {
     const char *missing, *caveat;
 };
 
-/* Opens one counter and reads it, since only that shows whether it is allowed and holds a number.
- */
-struct lw_trial lw_meter_try(const struct lw_counter *counter);
+/* Opens a counter and reads it: only that shows whether it is allowed, and holds a number. */
+struct lw_meter_verdict lw_meter_try(const struct lw_counter *counter);
 
 /* The errno value of a source's call that has failed since the last time of asking, or 0. */
 int lw_meter_error(struct lw_meter *meter, struct lw_error *error);

@@ -60,19 +60,19 @@ static struct lw_finding check_clock(void)
 }
 
 /* Gives false if the machine does not list such a counter. */
-static bool try_counter(const char *name, struct lw_trial *trial)
+static bool try_counter(const char *name, struct lw_meter_verdict *trial)
 {
     struct lw_counter_list list = {0};
     struct lw_error error;
     const bool is_listed = lw_catalog_select(lw_span(name), &list, &error) && !list.items->absent;
-    *trial = is_listed ? lw_meter_try(list.items) : (struct lw_trial){0};
+    *trial = is_listed ? lw_meter_try(list.items) : (struct lw_meter_verdict){0};
     lw_array_free(&list);
     return is_listed;
 }
 
 static struct lw_finding check_perf_permission(void)
 {
-    struct lw_trial trial;
+    struct lw_meter_verdict trial;
     try_counter("perf:page-faults", &trial);
     const char *level = setting("/proc/sys/kernel", "perf_event_paranoid");
     level = level ? level : "unknown";
@@ -90,7 +90,7 @@ static struct lw_finding check_perf_permission(void)
 
 static struct lw_finding check_hardware_events(void)
 {
-    struct lw_trial trial;
+    struct lw_meter_verdict trial;
     try_counter("perf:cycles", &trial);
     if (trial.missing)
         return flaw(lw_keep("perf:cycles: %s", trial.missing),
@@ -104,7 +104,7 @@ static struct lw_finding check_hardware_events(void)
 
 static struct lw_finding check_energy_permission(void)
 {
-    struct lw_trial trial;
+    struct lw_meter_verdict trial;
     const bool is_there = try_counter("energy:package-0", &trial);
     if (trial.missing)
         return flaw("RAPL energy cannot be read",
