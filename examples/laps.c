@@ -7,8 +7,8 @@
  */
 #define LW_LAPS(LAP, WAIT) LAP(compute) WAIT(barrier) LAP(publish)
 #define LW_LAPS_VALUES(VALUE) VALUE(terms)
-#define LW_LAPS_EVENTS                                                                             \
-    1024 /* for a timeline; 24 bytes each. Without it a core keeps only totals. */
+/* Events are for a timeline, and take 24 bytes each. Without them a core keeps only totals. */
+#define LW_LAPS_EVENTS 1024
 #include <lapwing/ports/host.h>
 
 #include <pthread.h>
