@@ -3,7 +3,6 @@
 #include "base/intern.h"
 #include "counters/source.h"
 
-#include <dlfcn.h>
 #include <locale.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -86,29 +85,4 @@ const char *lw_errno_text(int error)
     const char *cause = lw_keep("%s", strerror_l(error, plain));
     freelocale(plain);
     return cause;
-}
-
-const char *lw_load_library(const char *variable, const char *const *files,
-                            const struct lw_symbol *symbols, size_t symbol_count)
-{
-    const char *const chosen[] = {secure_getenv(variable), NULL};
-    if (chosen[0] && chosen[0][0])
-        files = chosen;
-    void *library = NULL;
-    const char *first_cause = NULL;
-    for (const char *const *file = files; *file && !library; file++) {
-        library = dlopen(*file, RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE);
-        const char *cause = library ? NULL : dlerror();
-        if (cause && !first_cause)
-            first_cause = lw_keep("%s", cause);
-    }
-    if (!library)
-        return lw_keep("%s; install it, or name it in %s", first_cause, variable);
-    for (size_t i = 0; i < symbol_count; i++) {
-        void *function = dlsym(library, symbols[i].name);
-        if (!function)
-            return lw_keep("%s; name a newer one in %s", dlerror(), variable);
-        memcpy(symbols[i].address, &function, sizeof function);
-    }
-    return NULL;
 }

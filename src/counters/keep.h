@@ -1,4 +1,4 @@
-/* What counters share across a process: lasting texts, loaded libraries, and locks that fork. */
+/* What counters share across a process: lasting texts, and locks that fork. */
 #ifndef LW_COUNTERS_KEEP_H
 #define LW_COUNTERS_KEEP_H
 
@@ -30,17 +30,5 @@ struct lw_guard {
 
 bool lw_guard_take(struct lw_guard *lock);
 void lw_guard_release(struct lw_guard *lock);
-
-struct lw_symbol {
-    const char *name;
-    void *address; /* of the function pointer to set */
-};
-
-/*
- * Loads the library that the environment `variable` names, or else the first of `files` (which ends
- * in NULL) that exists, and sets the symbols. Gives NULL, or the reason why not.
- */
-const char *lw_load_library(const char *variable, const char *const *files,
-                            const struct lw_symbol *symbols, size_t symbol_count);
 
 #endif

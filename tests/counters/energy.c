@@ -102,6 +102,22 @@ TEST(nvml_readings_have_their_units_and_are_read_in_the_background)
     assert_real(total_of(report, "a", "gpu:0:memory_clock"), 2619e6);
 }
 
+TEST(a_gpu_reading_that_is_a_mean_over_a_second_has_that_resolution)
+{
+    use_stand_in();
+    struct lw_counters *set = start_set("gpu:0:power,gpu:0:utilization");
+    assert_int_equal(lw_counters_info(set, 0)->update_ns, 1000000000);
+    assert_int_equal(lw_counters_info(set, 1)->update_ns, 1000000000);
+}
+
+TEST(a_driver_without_one_call_still_gives_the_other_readings)
+{
+    setenv("LAPWING_NVML", TEST_PROGRAM_DIR "/nvml_old_stand_in.so", 1);
+    struct lw_counters *set = start_set("gpu:0");
+    assert_real(count_of(set, "gpu:0:power").value, 250);
+    assert_contains(count_of(set, "gpu:0:memory_used").missing, "no nvmlDeviceGetMemoryInfo_v2");
+}
+
 TEST(a_gpu_that_is_not_there_is_missing)
 {
     use_stand_in();

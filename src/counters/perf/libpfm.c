@@ -2,6 +2,7 @@
 
 #include "base/span.h"
 #include "counters/keep.h"
+#include "counters/library.h"
 #include "counters/perf/event.h"
 
 enum {
@@ -21,13 +22,12 @@ static const char *unusable;
 
 static void load(void)
 {
-#define SYMBOL(name)                                                                               \
-    {                                                                                              \
-#name, &pfm.name                                                                           \
-    }
-    static const struct lw_symbol symbols[] = {
-        SYMBOL(pfm_initialize),   SYMBOL(pfm_strerror),       SYMBOL(pfm_get_os_event_encoding),
-        SYMBOL(pfm_get_pmu_info), SYMBOL(pfm_get_event_info), SYMBOL(pfm_get_event_next)};
+    static const struct lw_symbol symbols[] = {LW_SYMBOL(pfm, pfm_initialize),
+                                               LW_SYMBOL(pfm, pfm_strerror),
+                                               LW_SYMBOL(pfm, pfm_get_os_event_encoding),
+                                               LW_SYMBOL(pfm, pfm_get_pmu_info),
+                                               LW_SYMBOL(pfm, pfm_get_event_info),
+                                               LW_SYMBOL(pfm, pfm_get_event_next)};
     static const char *const files[] = {"libpfm.so.4", NULL};
     unusable = lw_load_library("LAPWING_LIBPFM", files, symbols, LW_COUNT_OF(symbols));
     const int result = unusable ? 0 : pfm.pfm_initialize();

@@ -2,6 +2,7 @@
 #include "counters/sources/nvml.h"
 
 #include "counters/keep.h"
+#include "counters/library.h"
 #include "counters/poller.h"
 #include "counters/source.h"
 
@@ -22,15 +23,16 @@ enum {
 };
 
 #define UPDATE_NS (100 * LW_NS_PER_MS)
-#define GAUGE(field, name, unit, per_unit, traits, description)                                    \
+#define MEAN_NS (1000 * LW_NS_PER_MS) /* the longest time over which the driver averages */
+#define GAUGE(field, name, unit, per_unit, period_ns, traits, description)                         \
     {                                                                                              \
         name, unit, description, LW_KIND_GAUGE, LW_EXTENT_NODE, LW_TRAIT_SLOW | (traits),          \
-            per_unit, .update_ns = UPDATE_NS, .poll_ns = UPDATE_NS / 2, .key = {                   \
+            per_unit, .update_ns = (period_ns), .poll_ns = UPDATE_NS / 2, .key = {                 \
                 field                                                                              \
             }                                                                                      \
     }
 
-/* Every process of a node sees the same GPUs, so their extent is the node. */
+/* Every process of a node sees the same GPUs, so their scope is the node. */
 static const struct lw_counter energy_events[] = {
     {"gpu#", "J", "one GPU board", LW_KIND_COUNT, LW_EXTENT_NODE,
      LW_TRAIT_USUAL | LW_TRAIT_SLOW | LW_TRAIT_RESTLESS, 1e3, .update_ns = UPDATE_NS,
@@ -38,13 +40,16 @@ static const struct lw_counter energy_events[] = {
 
 /* Percentages and degrees are kept in thousandths, so that their means have fractions. */
 static const struct lw_counter gauges[] = {
-    GAUGE(POWER, "power", "W", 1e3, LW_TRAIT_USUAL, "of the board; newer GPUs average over 1 s"),
-    GAUGE(UTILIZATION, "utilization", "%", 1e3, LW_TRAIT_USUAL, "of the time, a kernel ran"),
-    GAUGE(MEMORY_UTILIZATION, "memory_utilization", "%", 1e3, 0, "of the time, memory was busy"),
-    GAUGE(MEMORY_USED, "memory_used", "B", 1, LW_TRAIT_USUAL, "allocated by all programs"),
-    GAUGE(TEMPERATURE, "temperature", "degC", 1e3, 0, "of the die"),
-    GAUGE(SM_CLOCK, "sm_clock", "Hz", 1, 0, "of the multiprocessors"),
-    GAUGE(MEMORY_CLOCK, "memory_clock", "Hz", 1, 0, "of the memory")};
+    GAUGE(POWER, "power", "W", 1e3, MEAN_NS, LW_TRAIT_USUAL, "of the whole board"),
+    GAUGE(UTILIZATION, "utilization", "%", 1e3, MEAN_NS, LW_TRAIT_USUAL,
+          "of the time, a kernel ran"),
+    GAUGE(MEMORY_UTILIZATION, "memory_utilization", "%", 1e3, MEAN_NS, 0,
+          "of the time, memory was busy"),
+    GAUGE(MEMORY_USED, "memory_used", "B", 1, UPDATE_NS, LW_TRAIT_USUAL,
+          "allocated by all programs"),
+    GAUGE(TEMPERATURE, "temperature", "degC", 1e3, UPDATE_NS, 0, "of the die"),
+    GAUGE(SM_CLOCK, "sm_clock", "Hz", 1, UPDATE_NS, 0, "of the multiprocessors"),
+    GAUGE(MEMORY_CLOCK, "memory_clock", "Hz", 1, UPDATE_NS, 0, "of the memory")};
 
 static struct {
     int (*nvmlInit_v2)(void);
@@ -70,7 +75,10 @@ static const char *failure(const char *call, int result)
     return result == 0 ? NULL : lw_keep("NVML: %s failed: %s", call, nvml.nvmlErrorString(result));
 }
 
-#define CALL(function, ...) failure(#function, nvml.function(__VA_ARGS__))
+/* Drivers gain and deprecate readings, and one that is lacking must not take the others along. */
+#define CALL(function, ...)                                                                        \
+    (nvml.function ? failure(#function, nvml.function(__VA_ARGS__))                                \
+                   : "this driver's NVML has no " #function)
 
 static void lock_library(void)
 {
@@ -88,20 +96,17 @@ static void leave_library(void)
 
 static const char *load(void)
 {
-#define SYMBOL(name)                                                                               \
-    {                                                                                              \
-#name, &nvml.name                                                                          \
-    }
-    static const struct lw_symbol symbols[] = {SYMBOL(nvmlInit_v2),
-                                               SYMBOL(nvmlErrorString),
-                                               SYMBOL(nvmlDeviceGetCount_v2),
-                                               SYMBOL(nvmlDeviceGetHandleByIndex_v2),
-                                               SYMBOL(nvmlDeviceGetTotalEnergyConsumption),
-                                               SYMBOL(nvmlDeviceGetPowerUsage),
-                                               SYMBOL(nvmlDeviceGetUtilizationRates),
-                                               SYMBOL(nvmlDeviceGetMemoryInfo_v2),
-                                               SYMBOL(nvmlDeviceGetTemperature),
-                                               SYMBOL(nvmlDeviceGetClockInfo)};
+    static const struct lw_symbol symbols[] = {
+        LW_SYMBOL(nvml, nvmlInit_v2),
+        LW_SYMBOL(nvml, nvmlErrorString),
+        LW_SYMBOL(nvml, nvmlDeviceGetCount_v2),
+        LW_SYMBOL(nvml, nvmlDeviceGetHandleByIndex_v2),
+        LW_OPTIONAL_SYMBOL(nvml, nvmlDeviceGetTotalEnergyConsumption),
+        LW_OPTIONAL_SYMBOL(nvml, nvmlDeviceGetPowerUsage),
+        LW_OPTIONAL_SYMBOL(nvml, nvmlDeviceGetUtilizationRates),
+        LW_OPTIONAL_SYMBOL(nvml, nvmlDeviceGetMemoryInfo_v2),
+        LW_OPTIONAL_SYMBOL(nvml, nvmlDeviceGetTemperature),
+        LW_OPTIONAL_SYMBOL(nvml, nvmlDeviceGetClockInfo)};
     static const char *const files[] = {"libnvidia-ml.so.1", NULL};
     const char *reason = lw_load_library("LAPWING_NVML", files, symbols, LW_COUNT_OF(symbols));
     if (!reason)

@@ -1,5 +1,4 @@
-/* The part of NVIDIA's management library that is used, declared here so that no header is needed.
- */
+/* The part of NVML that is used, declared here so that no header is needed. As in version 13. */
 #ifndef LW_COUNTERS_SOURCES_NVML_H
 #define LW_COUNTERS_SOURCES_NVML_H
 

@@ -3,6 +3,7 @@
 
 #include "base/span.h"
 #include "counters/keep.h"
+#include "counters/library.h"
 #include "counters/source.h"
 
 #define STEPS_OF_A_REAL 1e6
@@ -67,27 +68,23 @@ static const char *initialize(void)
 
 static const char *load(void)
 {
-#define SYMBOL(name)                                                                               \
-    {                                                                                              \
-#name, &papi.name                                                                          \
-    }
-    static const struct lw_symbol symbols[] = {SYMBOL(PAPI_library_init),
-                                               SYMBOL(PAPI_thread_init),
-                                               SYMBOL(PAPI_strerror),
-                                               SYMBOL(PAPI_num_components),
-                                               SYMBOL(PAPI_get_component_info),
-                                               SYMBOL(PAPI_enum_cmp_event),
-                                               SYMBOL(PAPI_event_name_to_code),
-                                               SYMBOL(PAPI_get_event_info),
-                                               SYMBOL(PAPI_create_eventset),
-                                               SYMBOL(PAPI_assign_eventset_component),
-                                               SYMBOL(PAPI_set_opt),
-                                               SYMBOL(PAPI_add_named_event),
-                                               SYMBOL(PAPI_start),
-                                               SYMBOL(PAPI_read),
-                                               SYMBOL(PAPI_stop),
-                                               SYMBOL(PAPI_cleanup_eventset),
-                                               SYMBOL(PAPI_destroy_eventset)};
+    static const struct lw_symbol symbols[] = {LW_SYMBOL(papi, PAPI_library_init),
+                                               LW_SYMBOL(papi, PAPI_thread_init),
+                                               LW_SYMBOL(papi, PAPI_strerror),
+                                               LW_SYMBOL(papi, PAPI_num_components),
+                                               LW_SYMBOL(papi, PAPI_get_component_info),
+                                               LW_SYMBOL(papi, PAPI_enum_cmp_event),
+                                               LW_SYMBOL(papi, PAPI_event_name_to_code),
+                                               LW_SYMBOL(papi, PAPI_get_event_info),
+                                               LW_SYMBOL(papi, PAPI_create_eventset),
+                                               LW_SYMBOL(papi, PAPI_assign_eventset_component),
+                                               LW_SYMBOL(papi, PAPI_set_opt),
+                                               LW_SYMBOL(papi, PAPI_add_named_event),
+                                               LW_SYMBOL(papi, PAPI_start),
+                                               LW_SYMBOL(papi, PAPI_read),
+                                               LW_SYMBOL(papi, PAPI_stop),
+                                               LW_SYMBOL(papi, PAPI_cleanup_eventset),
+                                               LW_SYMBOL(papi, PAPI_destroy_eventset)};
     static const char *const files[] = {
         "libpapi.so",     "libpapi.so.7.2", "libpapi.so.7.1", "libpapi.so.7.0",
         "libpapi.so.6.0", "libpapi.so.5.7", "libpapi.so.5",   NULL};

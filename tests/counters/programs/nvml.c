@@ -64,12 +64,14 @@ int nvmlDeviceGetUtilizationRates(void *device, struct lw_nvml_utilization *perc
     return 0;
 }
 
+#ifndef OLD_DRIVER
 int nvmlDeviceGetMemoryInfo_v2(void *device, struct lw_nvml_memory *bytes)
 {
     (void)device;
     bytes->used = 5ULL << 30;
     return bytes->version == 0x02000028 ? 0 : VERSION_MISMATCH;
 }
+#endif
 
 int nvmlDeviceGetTemperature(void *device, int sensor, unsigned *celsius)
 {
