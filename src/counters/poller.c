@@ -1,16 +1,14 @@
 #include "counters/poller.h"
 
 #include "base/clock.h"
-#include "base/number.h"
 #include "counters/sysfs.h"
 
-#include <dirent.h>
 #include <errno.h>
-#include <stdio.h>
 #include <sys/resource.h>
 #include <time.h>
 #include <unistd.h>
 
+#define NAME "lapwing-poller"
 #define LONGEST_WAIT_NS (500 * LW_NS_PER_MS) /* between looks at whether the program still runs */
 
 struct lw_poller_usage lw_poller_usage;
@@ -39,33 +37,28 @@ static void account(struct lw_poller_usage *last)
 
 static void take_name(struct lw_span line, void *is_poller)
 {
-    *(bool *)is_poller = lw_span_is(line, LW_POLLER_NAME);
+    *(bool *)is_poller = lw_span_is(line, NAME);
+}
+
+bool lw_is_poller(pid_t thread)
+{
+    bool is_poller = false;
+    lw_sysfs_lines(lw_sysfs_thread_path(0, thread, "comm").text, take_name, &is_poller);
+    return is_poller;
 }
 
 /* A process whose main thread has called pthread_exit lasts as long as any thread, even ours. */
 static bool only_pollers_remain(void)
 {
-    char path[64];
-    if (readlink("/proc/self/exe", path, sizeof path) >= 0 || errno != ENOENT)
+    char target[1];
+    if (readlink("/proc/self/exe", target, sizeof target) >= 0 || errno != ENOENT)
         return false; /* the link goes with the main thread */
-    DIR *threads = opendir("/proc/self/task");
-    if (!threads)
-        return false;
-    bool is_poller = true, has_ended = false;
-    for (const struct dirent *entry; is_poller && (entry = readdir(threads));) {
-        uint64_t thread;
-        if (!lw_parse_unsigned(lw_span(entry->d_name), &thread))
-            continue;
-        if (thread == (uint64_t)getpid()) {
-            has_ended = true;
-            continue;
-        }
-        snprintf(path, sizeof path, "/proc/self/task/%u/comm", (unsigned)thread);
-        is_poller = false;
-        lw_sysfs_lines(path, take_name, &is_poller);
-    }
-    closedir(threads);
-    return is_poller && has_ended;
+    struct lw_thread_ids threads = lw_sysfs_threads(0);
+    bool only_pollers = threads.count > 0 && threads.items[0] == getpid();
+    for (size_t i = 1; only_pollers && i < threads.count; i++)
+        only_pollers = lw_is_poller(threads.items[i]);
+    lw_array_free(&threads);
+    return only_pollers;
 }
 
 /* False if the poller is to stop. */
@@ -86,7 +79,7 @@ static bool wait_until(struct lw_poller *poller, uint64_t due_ns)
 static void *run(void *argument)
 {
     struct lw_poller *poller = argument;
-    pthread_setname_np(pthread_self(), LW_POLLER_NAME);
+    pthread_setname_np(pthread_self(), NAME);
     struct lw_poller_usage usage = {0};
     uint64_t poll_due_ns = 0, look_due_ns = lw_monotonic_ns() + LONGEST_WAIT_NS;
     do {

@@ -9,8 +9,7 @@
 #include <signal.h>
 #include <stdbool.h>
 #include <stdint.h>
-
-#define LW_POLLER_NAME "lapwing-poller" /* in /proc/PID/task/TID/comm */
+#include <sys/types.h>
 
 struct lw_poller {
     /* Gives the time on CLOCK_MONOTONIC at which it wants to be called again. */
@@ -37,5 +36,7 @@ void lw_restore_signals(const sigset_t *before);
 int lw_poller_start(struct lw_poller *poller, uint64_t (*poll)(void *context), void *context);
 /* Waits for the thread, if there is one. Not for the child of a fork, where there is none. */
 void lw_poller_stop(struct lw_poller *poller);
+/* Whether a thread of this process is one. */
+bool lw_is_poller(pid_t thread);
 
 #endif

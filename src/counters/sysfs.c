@@ -40,9 +40,14 @@ int lw_sysfs_lines(const char *path, void (*take)(struct lw_span line, void *con
             break;
         }
         rest.size += (size_t)got;
-        /* A line that fills the block is passed on in pieces. */
-        while (memchr(rest.data, '\n', rest.size) || rest.size == sizeof block)
+        while (memchr(rest.data, '\n', rest.size))
             take(lw_span_split(&rest, '\n'), context);
+        if (rest.size == sizeof block) {
+            const char *space = memrchr(block, ' ', sizeof block);
+            const struct lw_span piece = {block, space ? (size_t)(space + 1 - block) : rest.size};
+            take(piece, context);
+            rest = lw_span_after(rest, piece.size);
+        }
         rest.data = memmove(block, rest.data, rest.size);
     }
     if (rest.size > 0 && error == 0)
@@ -135,6 +140,39 @@ struct lw_file_names lw_sysfs_folder(const char *path, const char *pattern)
     closedir(folder);
     lw_array_sort(&names, compare_names);
     return names;
+}
+
+static struct lw_thread_path threads_folder(pid_t process)
+{
+    struct lw_thread_path path = {"/proc/self/task"};
+    if (process != 0)
+        snprintf(path.text, sizeof path.text, "/proc/%d/task", (int)process);
+    return path;
+}
+
+struct lw_thread_path lw_sysfs_thread_path(pid_t process, pid_t thread, const char *file)
+{
+    struct lw_thread_path path = threads_folder(process);
+    const size_t size = strlen(path.text);
+    snprintf(path.text + size, sizeof path.text - size, "/%d/%s", (int)thread, file);
+    return path;
+}
+
+struct lw_thread_ids lw_sysfs_threads(pid_t process)
+{
+    struct lw_thread_ids threads = {0};
+    DIR *folder = opendir(threads_folder(process).text);
+    if (!folder)
+        return threads;
+    uint64_t id;
+    for (const struct dirent *entry; (entry = readdir(folder));) {
+        if (lw_parse_unsigned(lw_span(entry->d_name), &id) && !lw_array_push(&threads, (pid_t)id)) {
+            lw_array_free(&threads);
+            break;
+        }
+    }
+    closedir(folder);
+    return threads;
 }
 
 struct lw_span lw_next_word(struct lw_span *rest)

@@ -10,7 +10,10 @@
 
 /* LAPWING_SYSROOT and then `path`, kept. */
 const char *lw_sysfs_path(const char *path);
-/* Calls `take` for each line, without allocating. Gives 0 or an errno value. */
+/*
+ * Calls `take` for each line, without allocating. Gives 0 or an errno value. A line of
+ * over 4 KiB comes in pieces, which are cut between words.
+ */
 int lw_sysfs_lines(const char *path, void (*take)(struct lw_span line, void *context),
                    void *context);
 /* Why a file could not be read, and what to do about it. */
@@ -29,6 +32,21 @@ struct lw_file_names {
 
 /* The kept names in a folder that match a shell pattern, with "x2" before "x10". Free the array. */
 struct lw_file_names lw_sysfs_folder(const char *path, const char *pattern);
+
+struct lw_thread_ids {
+    pid_t *items;
+    size_t count, capacity;
+};
+
+/* All threads of a process (0 is this one), the main one first, or else none. Free the array. */
+struct lw_thread_ids lw_sysfs_threads(pid_t process);
+
+struct lw_thread_path {
+    char text[64];
+};
+
+/* A file of such a thread. Threads come and go, so their paths must not be kept. */
+struct lw_thread_path lw_sysfs_thread_path(pid_t process, pid_t thread, const char *file);
 
 /* Takes the next run of characters other than space off the front of `rest`. */
 struct lw_span lw_next_word(struct lw_span *rest);

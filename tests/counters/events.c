@@ -6,6 +6,7 @@
 #include "help.h"
 
 #include <dlfcn.h>
+#include <malloc.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -84,6 +85,29 @@ TEST(a_set_counts_every_thread_unless_told_otherwise)
     assert_near(count_of(all, FAULTS).value, 8000, 0.02);
     assert_near(count_of(own, FAULTS).value, 2000, 0.02);
     lw_counters_destroy(own);
+}
+
+static void *restart(void *set)
+{
+    lw_counters_stop(set, NULL, 0);
+    lw_counters_start(set);
+    return NULL;
+}
+
+TEST(threads_that_come_and_go_leave_no_memory_behind)
+{
+    need_faults();
+    mallopt(M_ARENA_MAX, 1);
+    struct lw_counters *set = start_set(FAULTS);
+    size_t before_bytes = 0;
+    for (int i = 0; i < 2000; i++) {
+        pthread_t thread;
+        pthread_create(&thread, NULL, restart, set);
+        pthread_join(thread, NULL);
+        if (i == 20)
+            before_bytes = mallinfo2().uordblks;
+    }
+    assert_between((double)mallinfo2().uordblks, 0, (double)before_bytes + 30000);
 }
 
 TEST(own_threads_leaves_other_threads_out)

@@ -1,3 +1,4 @@
+#include "counters/sysfs.h"
 #include "help.h"
 
 #include <stdlib.h>
@@ -114,6 +115,21 @@ TEST(a_launch_has_its_working_set_as_a_series)
     if (access("/proc/thread-self/children", F_OK) != 0)
         test_skip("this kernel does not list children");
     check_series(measure_memory(SET " toil_bare map:32 churn:8:500 churn:32:500"), "");
+}
+
+static void count_whole_ids(struct lw_span line, void *count)
+{
+    for (struct lw_span id; (id = lw_next_word(&line)).size > 0; ++*(int *)count)
+        assert_true(lw_span_is(id, "123456"));
+}
+
+/* The tail of an id that was cut would be another process's. */
+TEST(a_long_list_of_children_is_not_cut_inside_an_id)
+{
+    shell_ok("printf '123456 %%.0s' $(seq 2000) >children");
+    int count = 0;
+    assert_int_equal(lw_sysfs_lines("children", count_whole_ids, &count), 0);
+    assert_int_equal(count, 2000);
 }
 
 TEST(a_phase_has_the_mean_and_peak_of_its_windows)

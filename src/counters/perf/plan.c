@@ -1,12 +1,9 @@
 #include "counters/perf/plan.h"
 
-#include "base/number.h"
 #include "counters/keep.h"
 #include "counters/perf/event.h"
 #include "counters/poller.h"
 #include "counters/sysfs.h"
-
-#include <stdio.h>
 
 enum {
     CORE_TYPE_SHIFT = 32, /* in the configuration of a generic event */
@@ -24,11 +21,6 @@ struct place {
     pid_t thread;
     int processor;
     size_t first_group; /* no earlier group is this place's */
-};
-
-struct threads {
-    pid_t *items;
-    size_t count, capacity;
 };
 
 static bool is_generic(uint32_t type)
@@ -197,26 +189,20 @@ static void open_on_processors(const struct plan *plan)
     }
 }
 
-static struct threads list_threads(void)
+static struct lw_thread_ids list_threads(void)
 {
-    struct threads threads = {0};
-    struct lw_file_names names = lw_sysfs_folder("/proc/self/task", "*");
-    LW_EACH(name, &names) {
-        char folder[64];
-        snprintf(folder, sizeof folder, "/proc/self/task/%s", *name);
-        uint64_t id;
-        if (lw_parse_unsigned(lw_span(*name), &id) &&
-            !lw_span_is(lw_span(lw_sysfs_text(folder, "comm")), LW_POLLER_NAME) &&
-            !lw_array_push(&threads, (pid_t)id))
-            break;
-    }
-    lw_array_free(&names);
+    struct lw_thread_ids threads = lw_sysfs_threads(0);
+    size_t count = 0;
+    LW_EACH(thread, &threads)
+        if (!lw_is_poller(*thread))
+            threads.items[count++] = *thread;
+    threads.count = count;
     return threads;
 }
 
-static bool has_new_thread(const struct threads *known)
+static bool has_new_thread(const struct lw_thread_ids *known)
 {
-    struct threads now = list_threads();
+    struct lw_thread_ids now = list_threads();
     size_t found = 0;
     LW_EACH(thread, &now)
         LW_EACH(old, known)
@@ -230,7 +216,7 @@ static bool has_new_thread(const struct threads *known)
 static void open_on_process(const struct plan *plan)
 {
     for (int attempt = 1;; attempt++) {
-        struct threads threads = list_threads();
+        struct lw_thread_ids threads = list_threads();
         if (threads.count == 0)
             open_on_thread(plan, 0);
         LW_EACH(thread, &threads)

@@ -1,6 +1,5 @@
 /* A process's I/O, from /proc/self/io, without what reading counters adds to it. */
 #include "base/file.h"
-#include "counters/keep.h"
 #include "counters/sysfs.h"
 
 enum field {
@@ -73,13 +72,13 @@ static void get_own(uint64_t own[FIELDS])
  */
 static struct file read_children(const struct state *state)
 {
-    struct lw_file_names threads = lw_sysfs_folder("/proc/self/task", "*");
+    struct lw_thread_ids threads = lw_sysfs_threads(0);
     uint64_t before[FIELDS], after[FIELDS];
     get_own(before);
     struct file all = read_file(state->path);
     LW_EACH(thread, &threads) {
         get_own(after);
-        const struct file own = read_file(lw_keep("/proc/self/task/%s/io", *thread));
+        const struct file own = read_file(lw_sysfs_thread_path(0, *thread, "io").text);
         /* The main thread comes first, and its file has the read of the other one in it. */
         for (size_t i = 0; i < FIELDS; i++)
             all.fields[i].value -=

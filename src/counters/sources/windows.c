@@ -6,7 +6,6 @@
 #include "counters/poller.h"
 #include "counters/sysfs.h"
 
-#include <stdio.h>
 #include <unistd.h>
 
 #define WINDOW_VARIABLE "LAPWING_WINDOW_MS"
@@ -64,13 +63,9 @@ static void take_children(struct lw_span line, void *context)
 
 static void add_children(pid_t pid, struct family *family)
 {
-    char path[96];
-    snprintf(path, sizeof path, "/proc/%d/task", (int)pid);
-    struct lw_file_names threads = lw_sysfs_folder(path, "*");
-    LW_EACH(thread, &threads) {
-        snprintf(path, sizeof path, "/proc/%d/task/%s/children", (int)pid, *thread);
-        lw_sysfs_lines(path, take_children, family);
-    }
+    struct lw_thread_ids threads = lw_sysfs_threads(pid);
+    LW_EACH(thread, &threads)
+        lw_sysfs_lines(lw_sysfs_thread_path(pid, *thread, "children").text, take_children, family);
     lw_array_free(&threads);
 }
 
