@@ -1,5 +1,6 @@
 #include "counters/catalog.h"
 
+#include "base/suggestion.h"
 #include "base/text.h"
 #include "counters/keep.h"
 
@@ -17,7 +18,6 @@ const struct lw_source *const lw_sources[] = {SOURCES(ADDRESS) NULL};
 _Static_assert(LW_COUNT_OF(lw_sources) <= LW_MOST_SOURCES, "a meter has room for every source");
 
 enum {
-    SUGGESTIONS = 3,
     TYPO_DISTANCE = 2
 };
 
@@ -28,7 +28,7 @@ struct search {
     struct lw_span prefix;
     struct lw_counter_list present;
     struct lw_counter_list forms; /* each one's `absent` says why its source has nothing */
-    struct lw_buffer reasons;
+    const char *reasons;          /* those together, or NULL */
     bool known_prefix;
 };
 
@@ -81,8 +81,8 @@ static void survey(struct search *search)
         const char *reason = is_worth_listing(*source, search->name)
                                  ? lw_catalog_list(*source, &search->present)
                                  : NULL;
-        if (reason)
-            lw_buffer_printf(&search->reasons, "%s%s", search->reasons.size ? "; " : "", reason);
+        if (reason) /* the commonest source comes last in the table, and first here */
+            search->reasons = search->reasons ? lw_keep("%s; %s", reason, search->reasons) : reason;
         const size_t first = search->forms.count;
         lw_counter_list_add_events(&search->forms, *source, (*source)->instance);
         for (size_t i = first; i < search->forms.count; i++)
@@ -127,122 +127,101 @@ static bool choose_instance(const struct search *search, struct lw_counter_list 
     return found > 0;
 }
 
-static void choose_absent(const struct search *search, struct lw_counter counter,
-                          struct lw_counter_list *list)
+static struct lw_counter blank(const struct search *search)
 {
-    counter.name = search->name;
-    if (!counter.absent)
-        counter.absent = lw_keep("this machine has no %s; see `lapwing list %.*s`", search->name,
-                                 LW_SPAN_ARGS(search->prefix));
-    choose(list, &counter);
+    return (struct lw_counter){search->name, "", "", LW_KIND_COUNT, .per_unit = 1};
 }
 
-static bool choose_form(const struct search *search, struct lw_counter_list *list)
-{
-    const bool whole_source = search->event[0] == '\0' || strcmp(search->event, "*") == 0;
-    LW_EACH(form, &search->forms) {
-        const bool fits = lw_name_matches(form->name, search->name) ||
-                          lw_name_matches(search->name, form->name) ||
-                          (form->instance && strcmp(form->instance, "*") != 0 &&
-                           lw_name_matches(form->instance, search->event));
-        if (fits && !whole_source) {
-            choose_absent(search, *form, list);
-            return true;
-        }
-    }
-    if (!whole_source)
-        return false;
-    const char *reason = search->reasons.size > 0
-                             ? lw_keep("%s", lw_buffer_text(&search->reasons))
-                             : lw_keep("%s has no usual counters; name one", search->name);
-    choose_absent(search,
-                  (struct lw_counter){.unit = "",
-                                      .description = "",
-                                      .kind = LW_KIND_COUNT,
-                                      .extent = LW_EXTENT_NODE,
-                                      .per_unit = 1,
-                                      .absent = reason},
-                  list);
-    return true;
-}
-
-/* A form as the user might have meant it: with the user's instance for "*", and 0 for "#". */
+/* A form as the user might have meant it: with the user's instance for "*", and number for "#". */
 static const char *spell_out(const struct search *search, const char *form)
 {
+    static const char digits[] = "0123456789";
     struct lw_span rest = lw_span(search->event);
     const struct lw_span instance = lw_span_split(&rest, ':');
+    const char *first_digit = strpbrk(search->event, digits);
+    const struct lw_span number =
+        first_digit ? (struct lw_span){first_digit, strspn(first_digit, digits)} : lw_span("0");
     struct lw_buffer name = {0};
-    for (; *form; form++) {
-        if (*form == '*')
-            lw_buffer_add(&name, instance);
-        else
-            lw_buffer_add(&name, (struct lw_span){*form == '#' ? "0" : form, 1});
-    }
+    for (; *form; form++)
+        lw_buffer_add(&name, *form == '*'   ? instance
+                             : *form == '#' ? number
+                                            : (struct lw_span){form, 1});
     const char *kept = lw_keep("%s", lw_buffer_text(&name));
     lw_buffer_free(&name);
     return kept;
 }
 
-struct nearest {
-    const char *names[SUGGESTIONS];
-    size_t distances[SUGGESTIONS];
-};
-
-static void consider(struct nearest *nearest, const struct search *search, const char *candidate)
+static bool takes_any_instance(const struct lw_counter *form)
 {
-    const char *colon = strchr(candidate, ':');
-    size_t distance = lw_text_distance(lw_span(search->name), lw_span(candidate));
-    if (colon && !search->known_prefix) /* "cycles" for "perf:cycles" */
-        distance = LW_MIN(distance, lw_text_distance(lw_span(search->name), lw_span(colon + 1)));
-    for (size_t i = 0; i < SUGGESTIONS && candidate; i++) {
-        if (nearest->names[i] && strcmp(nearest->names[i], candidate) == 0)
-            return;
-        if (nearest->names[i] && nearest->distances[i] <= distance)
-            continue;
-        const char *displaced = nearest->names[i];
-        const size_t displaced_distance = nearest->distances[i];
-        nearest->names[i] = candidate;
-        nearest->distances[i] = distance;
-        candidate = displaced;
-        distance = displaced_distance;
-    }
+    return form->instance && strcmp(form->instance, "*") == 0;
 }
 
-static struct nearest find_nearest(struct search *search)
+static const struct lw_counter *find_form(const struct search *search)
 {
-    struct nearest nearest = {0};
-    for (const struct lw_source *const *source = lw_sources; *source; source++)
-        if ((*source)->list_more && lw_span_is(search->prefix, (*source)->prefix))
-            (*source)->list_more(*source, &search->present);
-    LW_EACH(counter, &search->present) {
-        consider(&nearest, search, counter->name);
-        if (counter->instance)
-            consider(&nearest, search,
-                     lw_keep("%s:%s", counter->source->prefix, counter->instance));
-    }
+    LW_EACH(form, &search->forms)
+        if (lw_name_matches(form->name, search->name) ||
+            lw_name_matches(search->name, form->name) ||
+            (form->instance && !takes_any_instance(form) &&
+             lw_name_matches(form->instance, search->event)))
+            return form;
+    /* A pattern below an instance, such as "gpu:1:*". The form that says most about it wins. */
+    const struct lw_counter *found = NULL;
+    LW_EACH(form, &search->forms)
+        if (strchr(search->event, ':') && (!found || takes_any_instance(found)) &&
+            lw_name_matches(search->name, spell_out(search, form->name)))
+            found = form;
+    return found;
+}
+
+static bool choose_form(const struct search *search, struct lw_counter_list *list)
+{
+    struct lw_counter whole_source = blank(search);
+    whole_source.extent = LW_EXTENT_NODE;
+    whole_source.absent = search->reasons
+                              ? search->reasons
+                              : lw_keep("%s has no usual counters; name one", search->name);
+    const bool is_whole = search->event[0] == '\0' || strcmp(search->event, "*") == 0;
+    const struct lw_counter *form = is_whole ? &whole_source : find_form(search);
+    if (!form)
+        return false;
+    struct lw_counter counter = *form;
+    counter.name = search->name;
+    if (!counter.absent)
+        counter.absent = lw_keep("this machine has no %s; see `lapwing list %.*s`", search->name,
+                                 LW_SPAN_ARGS(search->prefix));
+    choose(list, &counter);
+    return true;
+}
+
+/* Adds the names that the user may have meant. */
+static void gather_names(struct search *search, struct lw_intern *names)
+{
+    struct lw_counter_list forms = {0};
     for (const struct lw_source *const *source = lw_sources; *source; source++) {
-        struct lw_counter_list forms = {0};
+        const bool is_named = lw_span_is(search->prefix, (*source)->prefix);
+        if (is_named && (*source)->list_more)
+            (*source)->list_more(*source, &search->present);
         if (!search->known_prefix)
-            consider(&nearest, search, (*source)->prefix);
-        if (!search->known_prefix || lw_span_is(search->prefix, (*source)->prefix))
+            lw_intern(names, lw_span((*source)->prefix));
+        if (is_named || !search->known_prefix)
             lw_counter_list_add_events(&forms, *source, (*source)->instance);
-        LW_EACH(form, &forms)
-            if (search->event[0] || !strchr(form->name, '*'))
-                consider(&nearest, search, spell_out(search, form->name));
-        lw_array_free(&forms);
     }
-    return nearest;
+    LW_EACH(counter, &search->present) {
+        lw_intern(names, lw_span(counter->name));
+        if (counter->instance)
+            lw_intern(names, lw_span(lw_keep("%s:%s", counter->source->prefix, counter->instance)));
+    }
+    LW_EACH(form, &forms)
+        if (strchr(search->event, ':') || !strchr(form->name, '*'))
+            lw_intern(names, lw_span(spell_out(search, form->name)));
+    lw_array_free(&forms);
 }
 
 static bool find_unlisted(const struct search *search, struct lw_counter *counter)
 {
     for (const struct lw_source *const *source = lw_sources; *source; source++) {
-        *counter = (struct lw_counter){.unit = "",
-                                       .description = "",
-                                       .kind = LW_KIND_COUNT,
-                                       .per_unit = 1,
-                                       .name = search->name,
-                                       .source = *source};
+        *counter = blank(search);
+        counter->source = *source;
         if (lw_span_is(search->prefix, (*source)->prefix) && (*source)->find &&
             (*source)->find(search->event, counter))
             return true;
@@ -250,33 +229,28 @@ static bool find_unlisted(const struct search *search, struct lw_counter *counte
     return false;
 }
 
-static bool refuse(const struct search *search, const struct nearest *nearest,
-                   struct lw_error *error)
-{
-    struct lw_buffer names = {0};
-    for (size_t i = 0; i < SUGGESTIONS && nearest->names[i]; i++)
-        if (nearest->distances[i] <= nearest->distances[0] + TYPO_DISTANCE)
-            lw_buffer_printf(&names, "%s%s", i > 0 ? ", " : "", nearest->names[i]);
-    lw_error_set(error, "there is no counter \"%.200s\"; %s%s%s`lapwing list` shows them all",
-                 search->name, names.size ? "nearest: " : "", lw_buffer_text(&names),
-                 names.size ? "; " : "");
-    lw_buffer_free(&names);
-    return false;
-}
-
 static bool choose_unlisted(struct search *search, struct lw_counter_list *list,
                             struct lw_error *error)
 {
     struct lw_counter counter;
-    const bool found = find_unlisted(search, &counter);
-    if (!found || counter.absent) {
-        /* A source that cannot check a name calls it absent, which must not hide a typing error. */
-        const struct nearest nearest = find_nearest(search);
-        if (!found || (nearest.names[0] && nearest.distances[0] <= TYPO_DISTANCE))
-            return refuse(search, &nearest, error);
-    }
-    choose(list, &counter);
-    return true;
+    struct lw_intern names = {0};
+    bool found = find_unlisted(search, &counter);
+    if (!found || counter.absent)
+        gather_names(search, &names);
+    const char *meant = lw_suggestion(lw_span(search->name), &names);
+    /* A source that cannot check a name calls it absent, which must not hide a typing error. */
+    if (meant && lw_text_distance(lw_span(search->name), lw_span(meant)) <= TYPO_DISTANCE)
+        found = false;
+    struct lw_span event = lw_span(search->event);
+    if (!meant) /* without a unit mask, it may be the end of a longer name */
+        meant = lw_suggestion(lw_span_split(&event, ':'), &names);
+    if (found)
+        choose(list, &counter);
+    else
+        lw_error_set(error, "there is no counter \"%.200s\"; %s`lapwing list` shows them all",
+                     search->name, meant ? lw_keep("did you mean %s? ", meant) : "");
+    lw_intern_free(&names);
+    return found;
 }
 
 bool lw_catalog_select(struct lw_span name, struct lw_counter_list *list, struct lw_error *error)
@@ -295,7 +269,6 @@ bool lw_catalog_select(struct lw_span name, struct lw_counter_list *list, struct
     list->failed |= search.present.failed || search.forms.failed;
     lw_array_free(&search.present);
     lw_array_free(&search.forms);
-    lw_buffer_free(&search.reasons);
     return list->failed ? lw_fail(error, LW_NO_MEMORY) : found;
 }
 

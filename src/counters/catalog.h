@@ -22,7 +22,7 @@ const char *lw_catalog_list(const struct lw_source *source, struct lw_counter_li
 /*
  * Adds the counters that one name stands for, unless they are in the list. The name is a counter's,
  * a pattern with "*", or the start of a name up to a ":", which means the usual counters there.
- * What this machine lacks is added as absent. A misspelt name is an error with the nearest names.
+ * What this machine lacks is added as absent. A misspelt name is an error with a suggestion.
  */
 bool lw_catalog_select(struct lw_span name, struct lw_counter_list *list, struct lw_error *error);
 /* The same for names joined by ",". */

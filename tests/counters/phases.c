@@ -14,6 +14,11 @@ TEST(a_misspelt_counter_is_refused_before_the_program_starts)
                                     {"net:lo:tx_byts", "net:lo:tx_bytes"},
                                     {"energy:pakage-0", "energy:package-0"},
                                     {"memory:workingset", "memory:working_set"},
+                                    {"perf:instr", "perf:instructions"},
+                                    {"gpu:3:powr", "gpu:3:power"},
+                                    {"energy:dram", "energy:package-0:dram"},
+                                    {"io:wchr*", "io:wchar"},
+                                    {"zzzzzz", "\"zzzzzz\"; `lapwing list`"},
                                     {"io,,cpu", "empty"}};
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         const struct outcome refused =
@@ -30,7 +35,7 @@ TEST(a_plain_run_warns_of_a_misspelt_counter_and_keeps_the_others)
 {
     const struct outcome run =
         shell_ok("LAPWING_COUNTERS=cpu:tme,cpu:minor_faults toil begin:a fault:10 end");
-    assert_contains(run.err, "nearest: cpu:time");
+    assert_contains(run.err, "did you mean cpu:time?");
     assert_contains(run.err, "cpu:minor_faults");
     assert_lacks(run.err, "counters:read_time");
 }
@@ -45,6 +50,20 @@ TEST(what_the_machine_lacks_is_missing_and_the_run_goes_on)
     assert_true(total_of(report, "a", "cpu:time") > 0);
 }
 
+TEST(a_pattern_for_an_instance_that_the_machine_lacks_is_missing)
+{
+    plant("empty", "");
+    setenv("LAPWING_NVML", "./none.so", 1);
+    struct lw_counters *set = start_set("gpu:1:*,energy:package-1:*,net:eth9:*,io:sdz:*,energy");
+    assert_contains(count_of(set, "gpu:1:*").missing, "none.so");
+    assert_contains(count_of(set, "energy:package-1:*").missing, "RAPL");
+    assert_contains(count_of(set, "net:eth9:*").missing, "net/dev");
+    assert_contains(count_of(set, "io:sdz:*").missing, "diskstats");
+    const char *reasons = count_of(set, "energy").missing;
+    assert_ptr_equal(strstr(reasons, "there is no RAPL zone"), reasons);
+    assert_contains(reasons, "none.so");
+}
+
 TEST(a_link_or_disk_named_alone_is_missing_unless_one_is_spelt_nearly_so)
 {
     plant("proc/net/dev", "enp3s0: 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0\n");
@@ -53,7 +72,7 @@ TEST(a_link_or_disk_named_alone_is_missing_unless_one_is_spelt_nearly_so)
     assert_contains(missing_in(report, "a", "net:mlx5_0"), "no link mlx5_0");
     assert_contains(missing_in(report, "a", "io:sda"), "no disk sda");
     assert_contains(missing_in(report, "a", "io:nvme0n1"), "no disk nvme0n1");
-    assert_contains(shell("lapwing run --counters net:enp3so true").err, "nearest: net:enp3s0");
+    assert_contains(shell("lapwing run --counters net:enp3so true").err, "mean net:enp3s0?");
     assert_int_equal(shell("lapwing run --counters net:tx_bytes true").status, 2);
 }
 

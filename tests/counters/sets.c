@@ -165,7 +165,7 @@ TEST(each_misuse_of_a_set_has_its_own_error)
     struct lw_counters *set = lw_counters_create(NULL);
     struct lw_count counts[2];
     assert_int_equal(lw_counters_add(set, "cpu:time,cpu:tme"), -ENOENT);
-    assert_contains(lw_counters_error(set), "nearest: cpu:time");
+    assert_contains(lw_counters_error(set), "did you mean cpu:time?");
     assert_int_equal(lw_counters_size(set), 0);
     assert_int_equal(lw_counters_add(set, NULL), -ENOENT);
     assert_int_equal(lw_counters_add(set, "cpu:time, cpu:minor_faults,cpu:time"), 0);
