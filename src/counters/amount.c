@@ -9,6 +9,12 @@ enum {
     SUMMED_SLACK_NS = 5000 /* between the reads of two core types */
 };
 
+static bool has_wrapped(const struct lw_counter *counter, uint64_t before, uint64_t after)
+{
+    return counter->wrap >= before &&
+           (!(counter->traits & LW_TRAIT_RESETS) || before - after > counter->wrap / 2);
+}
+
 void lw_track_add(struct lw_track *track, const struct lw_counter *counter,
                   const struct lw_reading *raw)
 {
@@ -25,7 +31,7 @@ void lw_track_add(struct lw_track *track, const struct lw_counter *counter,
         total->samples++;
     } else if (raw->value >= track->last_raw) {
         total->value += raw->value - track->last_raw;
-    } else if (counter->wrap >= track->last_raw) {
+    } else if (has_wrapped(counter, track->last_raw, raw->value)) {
         total->value += counter->wrap - track->last_raw + raw->value;
     } else {
         total->restarts++;
@@ -93,7 +99,9 @@ static void count_between(const struct lw_counter *counter, const struct lw_read
         amount->running_ns + SUMMED_SLACK_NS >= amount->enabled_ns)
         amount->running_ns = amount->enabled_ns;
 
-    if (begin->restarts != end->restarts || end->value < begin->value)
+    if (begin->thread != end->thread)
+        miss(amount, 0, "it counts one thread, and the span began on another");
+    else if (begin->restarts != end->restarts || end->value < begin->value)
         miss(amount, 0, "the counter went back: it was reset, or its device was replaced");
     else if ((begin->flags & LW_FLAG_SATURATED) && amount->value == 0)
         miss(amount, LW_FLAG_SATURATED, "the counter stands at its largest value; reset it");

@@ -1,16 +1,10 @@
 /* The public counter set: one span of a meter that is open while the set runs. */
 #include "base/clock.h"
 #include "counters/catalog.h"
+#include "counters/count.h"
 #include "counters/keep.h"
 #include "counters/meter.h"
 #include "counters/public.h"
-
-#include <math.h>
-
-_Static_assert(LW_COUNT_SCALED == +LW_FLAG_SCALED && LW_COUNT_SATURATED == +LW_FLAG_SATURATED &&
-                   LW_COUNT_BELOW_RESOLUTION == +LW_FLAG_BELOW_RESOLUTION &&
-                   LW_COUNT_STUCK == +LW_FLAG_STUCK && LW_COUNT_PARTIAL == +LW_FLAG_PARTIAL,
-               "a count's flags are a sample's");
 
 struct lw_counters {
     enum lw_target target;
@@ -195,52 +189,12 @@ static int measure(struct lw_counters *set)
     return -lw_meter_error(set->meter, &set->error);
 }
 
-/* A gauge accumulates to its mean over all the spans, whose length the count keeps. */
-static void add_level(struct lw_count *count, const struct lw_counter *counter, uint64_t level,
-                      uint64_t span_ns)
-{
-    uint64_t *known_ns = &count->reserved[0];
-    if (span_ns == 0)
-        return;
-    const double kept = (double)*known_ns / (double)(*known_ns + span_ns);
-    const double value = (double)level / counter->per_unit;
-    count->value = *known_ns ? value + (count->value - value) * kept : value;
-    count->raw = *known_ns && count->value >= 0
-                     ? (uint64_t)LW_MIN(count->value * counter->per_unit + 0.5, 0x1p63)
-                     : level;
-    *known_ns += span_ns;
-}
-
-static void add_amount(struct lw_count *count, const struct lw_counter *counter,
-                       const struct lw_amount *amount, uint64_t span_ns)
-{
-    const double value = (double)amount->value / counter->per_unit;
-    if (counter->kind == LW_KIND_COUNT) {
-        /* From the raw sum if the caller's value is that, so that no rounding error builds up. */
-        const bool from_raw = count->value == (double)count->raw / counter->per_unit;
-        count->raw += amount->value;
-        count->value = from_raw ? (double)count->raw / counter->per_unit : count->value + value;
-    } else if (counter->kind == LW_KIND_GAUGE) {
-        add_level(count, counter, amount->value, span_ns);
-    } else if (amount->value > count->raw) {
-        count->raw = amount->value;
-        count->value = value;
-    }
-    if (count->coverage == 0 || lw_amount_coverage(amount) < count->coverage)
-        count->coverage = lw_amount_coverage(amount);
-    count->flags |= amount->flags;
-    if (!count->missing)
-        count->missing = amount->missing;
-    if (count->missing)
-        count->value = NAN;
-}
-
 static void give_counts(const struct lw_counters *set, struct lw_count *counts, bool adding)
 {
     for (size_t i = 0; counts && i < set->counters.count; i++) {
         if (!adding)
             counts[i] = (struct lw_count){0};
-        add_amount(&counts[i], &set->counters.items[i], &set->amounts.items[i], set->span_ns);
+        lw_count_add(&counts[i], &set->counters.items[i], &set->amounts.items[i], set->span_ns);
     }
 }
 

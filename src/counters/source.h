@@ -19,14 +19,15 @@ enum {
     LW_TRAIT_UNSCALABLE = 1 << 4, /* what it did not count is unlike what it did */
     LW_TRAIT_OBSCURE = 1 << 5,    /* one of hundreds, listed only on request */
     LW_TRAIT_SUMMED = 1 << 6,     /* over core types, whose times are read one after the other */
-    LW_TRAIT_EXCLUSIVE = 1 << 7   /* two that measure the same work spoil each other's values */
+    LW_TRAIT_EXCLUSIVE = 1 << 7,  /* two that measure the same work spoil each other's values */
+    LW_TRAIT_RESETS = 1 << 8      /* it wraps so rarely that half a turn at once is a reset */
 };
 
 /* Its texts are literals or come from lw_keep, so a counter may be copied freely. */
 struct lw_counter {
     const char *name, *unit, *description;
     enum lw_kind kind;
-    enum lw_extent extent;
+    enum lw_extent extent; /* the scope, to users. LW_SCOPE is taken by phases. */
     uint32_t traits;
     double per_unit;                            /* raw steps in one unit */
     uint64_t wrap, ceiling, update_ns, poll_ns; /* as in struct lw_counter_info */
@@ -57,6 +58,7 @@ struct lw_reading {
     uint64_t enabled_ns, running_ns; /* of a counter that shares its hardware */
     const char *missing;
     uint32_t flags;
+    int32_t thread; /* tells threads apart, for a counter of whichever one reads it */
     /* The meter's. */
     uint32_t restarts; /* how often the counter went back */
     uint64_t time_ns;

@@ -122,6 +122,47 @@ TEST(a_gauge_accumulates_to_its_mean_over_all_spans)
     assert_real(mean.value, of_both);
 }
 
+TEST(spans_that_see_no_update_do_not_spoil_an_accumulated_count)
+{
+    struct lw_counters *set = start_unit_set((struct lw_counter_info){.update_ns = 3600000000000});
+    struct lw_count sum = {0};
+    assert_int_equal(lw_counters_accumulate(set, &sum, 1), 0);
+    assert_non_null(sum.missing);
+    unit.value += 30;
+    assert_int_equal(lw_counters_accumulate(set, &sum, 1), 0);
+    assert_int_equal(lw_counters_accumulate(set, &sum, 1), 0);
+    assert_null(sum.missing);
+    assert_real(sum.value, 30);
+    assert_int_equal(sum.flags, LW_COUNT_BELOW_RESOLUTION);
+    unit.read_error = -EIO;
+    assert_int_equal(lw_counters_accumulate(set, &sum, 1), -EIO);
+    unit.read_error = 0;
+    unit.value += 1;
+    lw_counters_accumulate(set, &sum, 1);
+    unit.value += 1;
+    lw_counters_accumulate(set, &sum, 1);
+    assert_contains(sum.missing, "read failed");
+}
+
+static void *start_elsewhere(void *set)
+{
+    lw_counters_start(set);
+    return NULL;
+}
+
+TEST(a_threads_time_is_missing_if_another_thread_began_the_span)
+{
+    struct lw_counters *set = start_set("cpu:thread_time,cpu:time");
+    lw_counters_stop(set, NULL, 0);
+    pthread_t thread;
+    pthread_create(&thread, NULL, start_elsewhere, set);
+    pthread_join(thread, NULL);
+    assert_true(isnan(count_of(set, "cpu:thread_time").value));
+    assert_null(count_of(set, "cpu:time").missing);
+    lw_counters_reset(set);
+    assert_null(count_of(set, "cpu:thread_time").missing);
+}
+
 TEST(a_stopped_set_repeats_its_values_until_reset_or_start)
 {
     struct lw_counters *set = start_unit_set((struct lw_counter_info){0});

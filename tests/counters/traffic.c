@@ -102,6 +102,18 @@ TEST(disks_count_sectors_and_their_times_wrap)
     assert_real(count_of(set, "io:sda:read_time").value, 0.5);
 }
 
+TEST(a_device_that_is_reset_does_not_seem_to_have_wrapped)
+{
+    const char *file = "sys/class/cxi/cxi0/device/telemetry/hni_sts_tx_ok_octets";
+    plant(file, "900000000000@1.0\n");
+    plant("proc/diskstats", "8 0 sda 1 0 100 5000 2 0 200 0 0 0 0\n");
+    struct lw_counters *set = start_set("net:cxi0:tx_bytes,io:sda:read_time");
+    plant(file, "64@2.0\n");
+    plant("proc/diskstats", "8 0 sda 1 0 100 7 2 0 200 0 0 0 0\n");
+    assert_non_null(count_of(set, "net:cxi0:tx_bytes").missing);
+    assert_contains(count_of(set, "io:sda:read_time").missing, "went back");
+}
+
 static void copy_tree(const char *name)
 {
     shell_ok("cp -r %s root && chmod -R u+w root", need_data(name));

@@ -46,6 +46,13 @@ static uint64_t clock_ns(clockid_t clock)
     return (uint64_t)time.tv_sec * LW_NS_PER_SECOND + (uint64_t)time.tv_nsec;
 }
 
+static struct lw_reading read_thread_time(void)
+{
+    clockid_t clock = 0; /* it has the thread's id in it, and needs no system call */
+    pthread_getcpuclockid(pthread_self(), &clock);
+    return (struct lw_reading){.value = clock_ns(CLOCK_THREAD_CPUTIME_ID), .thread = clock};
+}
+
 static uint64_t timeval_ns(struct timeval time)
 {
     return (uint64_t)time.tv_sec * LW_NS_PER_SECOND + (uint64_t)time.tv_usec * 1000;
@@ -88,9 +95,12 @@ static void read_cpu(struct lw_probe *probe, const struct lw_reading *since, str
     bool has_usage = false;
     for (size_t i = 0; i < probe->count; i++) {
         const enum field field = (enum field)probe->counters[i].key[0];
-        if (!of_children && field <= THREAD_TIME) {
-            now[i].value =
-                clock_ns(field == TIME ? CLOCK_PROCESS_CPUTIME_ID : CLOCK_THREAD_CPUTIME_ID);
+        if (!of_children && field == THREAD_TIME) {
+            now[i] = read_thread_time();
+            continue;
+        }
+        if (!of_children && field == TIME) {
+            now[i].value = clock_ns(CLOCK_PROCESS_CPUTIME_ID);
         } else {
             if (!has_usage)
                 read_usage(of_children ? RUSAGE_CHILDREN : RUSAGE_SELF, values);

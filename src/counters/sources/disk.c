@@ -1,22 +1,29 @@
 /* Block devices, from /proc/diskstats. Its sectors have 512 bytes, whatever the disk's have. */
 #include "counters/roster.h"
 
-#define EVENT(name, unit, column, per_unit, wrap, traits, description)                             \
+#define EVENT(name, unit, column, per_unit, traits, description)                                   \
     {                                                                                              \
-        name, unit, description, LW_KIND_COUNT, LW_EXTENT_NODE, traits, per_unit, wrap, .key = {   \
+        name, unit, description, LW_KIND_COUNT, LW_EXTENT_NODE, traits, per_unit, .key = {         \
             column                                                                                 \
         }                                                                                          \
     }
-#define MS_WRAP (UINT64_C(1) << 32)
+/* Milliseconds in 32 bits. Summed over a thousand requests in flight, they wrap in 72 minutes. */
+#define TIME(name, column, description)                                                            \
+    {                                                                                              \
+        name, "s", description, LW_KIND_COUNT, LW_EXTENT_NODE, LW_TRAIT_OBSCURE | LW_TRAIT_RESETS, \
+            1e3, .wrap = UINT64_C(1) << 32, .poll_ns = 10000 * LW_NS_PER_MS, .key = {              \
+                column                                                                             \
+            }                                                                                      \
+    }
 
 static const struct lw_counter events[] = {
-    EVENT("read_bytes", "B", 2, 1.0 / 512, 0, 0, "read by all programs"),
-    EVENT("write_bytes", "B", 6, 1.0 / 512, 0, 0, "written by all programs"),
-    EVENT("reads", "", 0, 1, 0, LW_TRAIT_OBSCURE, "reads completed"),
-    EVENT("writes", "", 4, 1, 0, LW_TRAIT_OBSCURE, "writes completed"),
-    EVENT("read_time", "s", 3, 1e3, MS_WRAP, LW_TRAIT_OBSCURE, "summed over all reads"),
-    EVENT("write_time", "s", 7, 1e3, MS_WRAP, LW_TRAIT_OBSCURE, "summed over all writes"),
-    EVENT("busy_time", "s", 9, 1e3, MS_WRAP, LW_TRAIT_OBSCURE, "with a request in flight")};
+    EVENT("read_bytes", "B", 2, 1.0 / 512, 0, "read by all programs"),
+    EVENT("write_bytes", "B", 6, 1.0 / 512, 0, "written by all programs"),
+    EVENT("reads", "", 0, 1, LW_TRAIT_OBSCURE, "reads completed"),
+    EVENT("writes", "", 4, 1, LW_TRAIT_OBSCURE, "writes completed"),
+    TIME("read_time", 3, "summed over all reads"),
+    TIME("write_time", 7, "summed over all writes"),
+    TIME("busy_time", 9, "with a request in flight")};
 
 static struct lw_span take_disk(struct lw_span *line)
 {

@@ -32,6 +32,7 @@ static void add_device(const struct lw_source *source, struct lw_counter_list *l
         struct lw_counter *counter = lw_counter_list_add(list, source, device, &events[i]);
         counter->path = lw_keep("%s/%s", folder, events[i].path);
         counter->wrap = COUNTER_WRAP;
+        counter->traits |= LW_TRAIT_RESETS;
     }
     /* Names in capitals are binary dumps of all the others. */
     struct lw_file_names files = lw_sysfs_folder(folder, "[!A-Z]*");
