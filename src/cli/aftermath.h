@@ -2,14 +2,14 @@
 #ifndef LW_CLI_AFTERMATH_H
 #define LW_CLI_AFTERMATH_H
 
-#include <stddef.h>
+#include "launch/recap.h"
 
-/* For --dpu: warns if the layer saw no call in any of these records. */
-void lw_aftermath_check_dpus(char *const *records, size_t count);
+/* For --dpu: warns if there was a launch, and the layer saw no call. */
+void lw_aftermath_check_dpus(const struct lw_recap *recap);
 /*
- * If the launch in `record` used an emulator, labels the launch around it too, whose totals cover
- * it. `outer` is the value that LW_LAUNCH_VARIABLE had before, or NULL.
+ * If a launch used an emulator, labels the launch around it too, whose totals cover it. `outer` is
+ * the value that LW_LAUNCH_VARIABLE had before, or NULL.
  */
-void lw_aftermath_label_outer(char *record, const char *outer);
+void lw_aftermath_label_outer(const struct lw_recap *recap, const char *outer);
 
 #endif

@@ -30,7 +30,8 @@ static bool is_worth_keeping(char *path)
 }
 
 /* Gives the status of the report. */
-static int conclude(const struct lw_launching *launching, struct lw_supervision *launch)
+static int conclude(const struct lw_launching *launching, struct lw_supervision *launch,
+                    const struct lw_recap *recap)
 {
     const uint32_t rank = lw_mpi_rank();
     const bool speaks = rank == LW_NO_PLACE || rank == 0;
@@ -48,19 +49,21 @@ static int conclude(const struct lw_launching *launching, struct lw_supervision 
                                   &launch->path.data, 1, launching->report);
     }
     if (launching->measures_dpus && !launch->job && launch->status == 0)
-        lw_aftermath_check_dpus(&launch->path.data, 1);
+        lw_aftermath_check_dpus(recap);
     lw_results_say_where(launch, speaks && !launching->folder);
     return status;
 }
 
 /* This may be the command of another launch, which must know what was emulated inside it. */
-static bool supervise(struct lw_supervision *launch, struct lw_error *error)
+static bool supervise(const struct lw_launching *launching, struct lw_supervision *launch,
+                      struct lw_recap *recap, struct lw_error *error)
 {
     const char *inherited = getenv(LW_LAUNCH_VARIABLE);
     char *outer = inherited ? strdup(inherited) : NULL;
     const bool started = lw_supervise(launch, error);
-    if (started)
-        lw_aftermath_label_outer(launch->path.data, outer);
+    if (started && (outer || (launching->measures_dpus && !launch->job)))
+        lw_recap_add(recap, launch->path.data);
+    lw_aftermath_label_outer(recap, outer);
     free(outer);
     return started;
 }
@@ -97,7 +100,8 @@ int lw_launching_run(const struct lw_launching *launching, const char *program,
                                     .arguments = arguments,
                                     .job = job,
                                     .folder = launching->folder ? launching->folder : folder.data};
-    const bool started = supervise(&launch, &error);
+    struct lw_recap recap = {0};
+    const bool started = supervise(launching, &launch, &recap, &error);
     /* Whoever read our output may have gone, and the command's status must still come through. */
     signal(SIGPIPE, SIG_IGN);
     status = launch.status;
@@ -106,7 +110,8 @@ int lw_launching_run(const struct lw_launching *launching, const char *program,
     if (!started ||
         (launching->is_workload && status == LW_EXIT_USAGE && !is_worth_keeping(launch.path.data)))
         lw_results_discard(&launch, !launching->folder);
-    else if (conclude(launching, &launch) == LW_EXIT_FAILED && launching->is_workload && !status)
+    else if (conclude(launching, &launch, &recap) == LW_EXIT_FAILED && launching->is_workload &&
+             !status)
         status = LW_EXIT_FAILED;
     lw_buffer_free(&launch.path);
     lw_buffer_free(&folder);

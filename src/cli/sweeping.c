@@ -24,20 +24,6 @@ static void warn_of_plan(const struct lw_plan *plan)
                "give each its own copy, or build first and add --skip-build");
 }
 
-static bool has_failed_check(const struct lw_sweep *sweep)
-{
-    struct lw_table table;
-    struct lw_error error;
-    bool has_failed = false;
-    lw_table_init(&table);
-    if (sweep->records.count > 0)
-        lw_input_read(sweep->records.items, (int)sweep->records.count, NULL, &table, &error);
-    LW_EACH(pass, &table.repetitions)
-        has_failed |= (pass->flags & LW_FLAG_FAILED) != 0;
-    lw_table_free(&table);
-    return has_failed;
-}
-
 static void say_outcome(const struct lw_sweep *sweep, uint64_t elapsed_ns)
 {
     const struct lw_progress *progress = &sweep->progress;
@@ -73,12 +59,12 @@ static int run_here(struct lw_sweep *sweep, struct lw_error *error)
         has_failed |=
             lw_reporting_run(&(struct lw_reporting){.write = lw_report_write_text},
                              (char *const[]){(char *)plan->folder}, 1, stdout) == LW_EXIT_FAILED;
-    } else if (!lw_interruption && has_failed_check(sweep)) {
+    } else if (!lw_interruption && sweep->recap.has_failed_check) {
         lw_say("a check failed; `lapwing report %s` shows where", plan->folder);
         has_failed = true;
     }
     if (plan->measures_dpus && !has_failed && !lw_interruption)
-        lw_aftermath_check_dpus(sweep->records.items, sweep->records.count);
+        lw_aftermath_check_dpus(&sweep->recap);
     if (!sweep->is_quiet || has_failed || lw_interruption)
         say_outcome(sweep, elapsed_ns);
     return has_failed ? LW_EXIT_FAILED : LW_EXIT_FINE;

@@ -55,6 +55,14 @@ int lw_child_find(const char *name, struct lw_buffer *path, struct lw_error *err
     return cause == ENOENT ? LW_STATUS_NOT_FOUND : LW_STATUS_NOT_RUNNABLE;
 }
 
+void lw_child_set_variable(struct lw_buffer *room, const char *name, const char *value)
+{
+    unsetenv(name);
+    lw_buffer_clear(room);
+    lw_buffer_printf(room, "%s=%s", name, value);
+    putenv(room->data);
+}
+
 static _Noreturn void become(const char *path, char *const *arguments)
 {
     execvp(path, arguments);

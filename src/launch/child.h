@@ -38,6 +38,11 @@ struct lw_child {
 
 /* Adds the path of the program that `name` runs. Gives 0, or the status of a shell that fails. */
 int lw_child_find(const char *name, struct lw_buffer *path, struct lw_error *error);
+/*
+ * setenv for a value that is new at each launch. `room` is static, and serves this name alone. The
+ * C library would keep every value, and a command's peak memory starts from ours.
+ */
+void lw_child_set_variable(struct lw_buffer *room, const char *name, const char *value);
 /* Those that are passed on, and SIGCHLD. */
 void lw_child_signals(sigset_t *set);
 /* The command gets this process's environment, signal settings and, without a leash, descriptors.

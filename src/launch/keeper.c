@@ -1,14 +1,12 @@
 #include "launch/keeper.h"
 
+#include "launch/chunks.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-enum {
-    BLOCK_BYTES = 64 * 1024
-};
 
 void lw_keeper_start(struct lw_keeper *keeper, const char *folder, uint64_t job)
 {
@@ -39,8 +37,9 @@ static bool move_to_temporary(struct lw_record_file *record)
     return true;
 }
 
-static void append(struct lw_keeper *keeper, const struct lw_chunk *chunk)
+static void append(void *context, const struct lw_chunk *chunk)
 {
+    struct lw_keeper *keeper = context;
     while (!keeper->is_lost && !lw_record_file_append(&keeper->record, chunk->kind, chunk->stream,
                                                       chunk->offset, chunk->payload)) {
         const bool was_first = keeper->cause == 0;
@@ -64,46 +63,6 @@ void lw_keeper_append_spans(struct lw_keeper *keeper, uint64_t stream, uint64_t 
     lw_timeline_file_append(&keeper->timeline, stream, serial, lw_buffer_span(payload));
 }
 
-/* Adds the file's bytes from `offset` on to `window`, until that has `size_bytes` or the file ends.
- */
-static void fill(struct lw_buffer *window, int fd, uint64_t offset, size_t size_bytes)
-{
-    char block[BLOCK_BYTES];
-    while (window->size < size_bytes && !window->failed) {
-        const ssize_t count = pread(fd, block, LW_MIN(sizeof block, size_bytes - window->size),
-                                    (off_t)(offset + window->size));
-        if (count <= 0)
-            return;
-        lw_buffer_add(window, (struct lw_span){block, (size_t)count});
-    }
-}
-
-/* Takes `fd` over. It holds one chunk at a time, since the file may have filled a disk. */
-static void append_file(struct lw_keeper *keeper, int fd)
-{
-    if (fd < 0)
-        return;
-    struct lw_buffer window = {0};
-    for (uint64_t offset = 0;;) {
-        lw_buffer_clear(&window);
-        fill(&window, fd, offset, LW_CHUNK_HEADER_BYTES);
-        if (window.size < LW_CHUNK_HEADER_BYTES)
-            break;
-        struct lw_chunk chunk;
-        if (lw_chunk_peek(lw_buffer_span(&window), &chunk))
-            fill(&window, fd, offset, LW_CHUNK_HEADER_BYTES + chunk.payload.size);
-        struct lw_span rest = lw_buffer_span(&window);
-        size_t damaged_bytes;
-        /* A write that was cut short may have other chunks inside its stated size. */
-        const bool is_whole = lw_chunk_next(&rest, &chunk, &damaged_bytes);
-        if (is_whole)
-            append(keeper, &chunk);
-        offset += is_whole ? window.size - rest.size : 1;
-    }
-    lw_buffer_free(&window);
-    close(fd);
-}
-
 /* A command such as `make clean check` may have removed the folder. The file is still open here. */
 static void restore_if_removed(struct lw_keeper *keeper)
 {
@@ -111,20 +70,23 @@ static void restore_if_removed(struct lw_keeper *keeper)
     struct stat status;
     if (fd < 0 || fstat(fd, &status) != 0 || status.st_nlink > 0)
         return;
-    struct lw_buffer path = {0};
-    lw_buffer_printf(&path, "/proc/self/fd/%d", fd);
-    const int reading = open(lw_buffer_text(&path), O_RDONLY | O_CLOEXEC);
+    const int removed = fcntl(fd, F_DUPFD_CLOEXEC, 0);
+    if (removed < 0)
+        return;
     lw_held_file_close(&keeper->record.file);
-    append_file(keeper, reading);
+    struct lw_buffer path = {0};
+    lw_buffer_printf(&path, "/proc/self/fd/%d", removed);
+    lw_chunks_visit(path.data, append, keeper);
+    close(removed);
     lw_buffer_free(&path);
 }
 
 void lw_keeper_finish(struct lw_keeper *keeper, struct lw_buffer *path)
 {
     restore_if_removed(keeper);
-    /* Nothing of ours is in a file that was refused, and a pipe would never end. */
+    /* Nothing of ours is in a file that was refused. */
     if (keeper->cause != 0 && keeper->cause != EEXIST)
-        append_file(keeper, open(lw_buffer_text(&keeper->first_path), O_RDONLY | O_CLOEXEC));
+        lw_chunks_visit(lw_buffer_text(&keeper->first_path), append, keeper);
     if (keeper->is_lost)
         lw_buffer_add(path, lw_buffer_span(&keeper->first_path));
     else

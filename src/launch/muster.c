@@ -1,6 +1,6 @@
 #include "launch/muster.h"
 
-#include "record/entry.h"
+#include "launch/recap.h"
 #include "record/timeline.h"
 
 #include <dirent.h>
@@ -11,28 +11,6 @@ enum {
     LONGEST_PAUSE_MS = 200
 };
 
-static bool has_launch_end(const struct lw_chunk *chunk)
-{
-    struct lw_cursor cursor = {chunk->payload, false}, fields;
-    uint32_t type = 0;
-    while (lw_get_entry(&cursor, &type, &fields) && type != LW_ENTRY_LAUNCH_END)
-        ;
-    return type == LW_ENTRY_LAUNCH_END;
-}
-
-static uint32_t count_ends(const char *path)
-{
-    struct lw_buffer content = {0};
-    lw_file_read(path, SIZE_MAX, &content);
-    struct lw_span rest = lw_buffer_span(&content);
-    struct lw_chunk chunk;
-    uint32_t count = 0;
-    while (lw_chunk_next(&rest, &chunk, &(size_t){0}))
-        count += has_launch_end(&chunk);
-    lw_buffer_free(&content);
-    return count;
-}
-
 static int compare_paths(const void *a, const void *b)
 {
     return strverscmp(*(char *const *)a, *(char *const *)b);
@@ -41,6 +19,7 @@ static int compare_paths(const void *a, const void *b)
 static void look(struct lw_muster *muster, const char *folder, const char *stem)
 {
     lw_muster_free(muster);
+    struct lw_recap recap = {0};
     DIR *listing = opendir(folder);
     for (const struct dirent *entry; listing && (entry = readdir(listing));) {
         const struct lw_span name = lw_span(entry->d_name);
@@ -50,11 +29,12 @@ static void look(struct lw_muster *muster, const char *folder, const char *stem)
             continue;
         struct lw_buffer path = {0};
         lw_buffer_printf(&path, "%s/%s", folder, name.data);
-        muster->ended += count_ends(path.data);
+        lw_recap_add(&recap, path.data);
         (void)lw_array_push(&muster->paths, path.data);
     }
     if (listing)
         closedir(listing);
+    muster->ended = (uint32_t)recap.ended;
     lw_array_sort(&muster->paths, compare_paths);
 }
 

@@ -17,9 +17,10 @@
 
 static void announce(const struct lw_record_file *record)
 {
+    static struct lw_buffer variable;
     struct lw_buffer value = {0};
     lw_record_file_add_variable(record, &value);
-    setenv(LW_LAUNCH_VARIABLE, lw_buffer_text(&value), 1);
+    lw_child_set_variable(&variable, LW_LAUNCH_VARIABLE, lw_buffer_text(&value));
     lw_buffer_free(&value);
 }
 

@@ -110,6 +110,7 @@ TEST(a_failed_check_gives_status_1)
         shell("lapwing sweep -o s -q -n 1 -- act repeat K 0 1 { check 0 }");
     assert_int_equal(outcome.status, 1);
     assert_contains(outcome.err, "a check failed");
+    assert_int_equal(shell("lapwing sweep -o t -q -n 1 -- act check 0").status, 1);
 }
 
 TEST(a_time_out_ends_all_that_the_launch_started)
@@ -210,4 +211,15 @@ TEST(a_build_that_leaves_the_program_as_it_was_is_warned_of)
     assert_lacks(shell_ok("%s -o b %s --watch data ./program", sweep, lazy).err, warning);
     assert_lacks(shell_ok("%s -o c --build 'cp source program # {t}' ./program", sweep).err,
                  warning);
+}
+
+TEST(a_commands_peak_memory_does_not_grow_with_the_length_of_the_sweep)
+{
+    need_plain_build("a sanitizer keeps what is freed");
+    /* The supervisor's own pages are what a small command's peak starts from. */
+    const char *probe = "sh -c 'case $LAPWING_ROUND in 20|400) "
+                        "grep RssAnon /proc/$PPID/status >> kib; esac'";
+    shell_ok("lapwing sweep -q -n 400 -o \"$(printf '%%0200d/%%0200d' 0 0)\" %s", probe);
+    assert_string_equal(shell_ok("awk 'NR == 2 { print $2 - first < 64 } { first = $2 }' kib").out,
+                        "1\n");
 }

@@ -1,5 +1,6 @@
 #include "launch/sweep/history.h"
 
+#include "launch/chunks.h"
 #include "record/launch.h"
 #include "record/provenance.h"
 #include "record/timeline.h"
@@ -35,42 +36,35 @@ static void read_entries(struct lw_history *history, struct lw_past *trial, stru
 }
 
 /* A supervisor writes one file, and its chunks come in order there. */
-static void read_chunks(struct lw_history *history, struct lw_span rest)
+static void read_chunk(void *context, const struct lw_chunk *chunk)
 {
-    struct lw_past *trial = NULL;
-    struct lw_chunk chunk;
+    struct lw_history *history = context;
     struct lw_trial_entry entry;
-    size_t damaged_bytes;
-    while (lw_chunk_next(&rest, &chunk, &damaged_bytes)) {
-        if (lw_chunk_starts_trial(&chunk, &entry)) {
-            (void)lw_array_push(
-                &history->trials,
-                (struct lw_past){chunk.launch, chunk.stream, entry.round,
-                                 lw_intern(&history->keys, entry.point),
-                                 .recipe = lw_intern(&history->texts, entry.recipe)});
-            trial = &history->trials.items[history->trials.count - 1];
-        }
-        if (trial && chunk.stream == trial->stream)
-            read_entries(history, trial, chunk.payload);
-    }
+    if (lw_chunk_starts_trial(chunk, &entry))
+        (void)lw_array_push(&history->trials,
+                            (struct lw_past){chunk->launch, chunk->stream, entry.round,
+                                             lw_intern(&history->keys, entry.point),
+                                             .recipe = lw_intern(&history->texts, entry.recipe)});
+    struct lw_past *latest =
+        history->trials.count > 0 ? &history->trials.items[history->trials.count - 1] : NULL;
+    if (latest && chunk->stream == latest->stream)
+        read_entries(history, latest, chunk->payload);
 }
 
 static bool read_file(struct lw_history *history, const char *name, struct lw_error *error)
 {
-    struct lw_buffer path = {0}, content = {0};
+    struct lw_buffer path = {0};
     lw_buffer_printf(&path, "%s/%s", history->folder, name);
     /* A timeline is large and says nothing here. Another shard may just have set a file aside. */
     const bool is_read = strstr(name, LW_TIMELINE_SUFFIX) ||
-                         lw_file_read(path.data, SIZE_MAX, &content) || errno == ENOENT ||
+                         lw_chunks_visit(path.data, read_chunk, history) || errno == ENOENT ||
                          lw_fail(error, "cannot read %s: %s", path.data, strerror(errno));
-    read_chunks(history, lw_buffer_span(&content));
     const char *dash = strchr(name, '-');
     if (dash)
         (void)lw_array_push(&history->records,
                             (struct lw_named_record){strtoull(dash + 1, NULL, 16),
                                                      lw_intern(&history->texts, lw_span(name))});
     lw_buffer_free(&path);
-    lw_buffer_free(&content);
     return is_read;
 }
 

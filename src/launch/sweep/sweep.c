@@ -146,7 +146,7 @@ static bool conclude(struct attempt *attempt, struct lw_error *error)
     }
     if (supervision->path.size > 0 && !(has_failed && lw_interruption)) {
         lw_progress_end(&sweep->progress, has_failed);
-        (void)lw_array_push(&sweep->records, strdup(supervision->path.data));
+        lw_recap_add(&sweep->recap, supervision->path.data);
     }
     if (supervision->write_error != 0)
         return lw_fail(error,
@@ -164,6 +164,7 @@ static bool conclude(struct attempt *attempt, struct lw_error *error)
 
 static bool launch(struct lw_sweep *sweep, uint32_t round, uint32_t point, struct lw_error *error)
 {
+    static struct lw_buffer round_variable;
     const struct lw_plan *plan = sweep->plan;
     struct attempt attempt = {.sweep = sweep};
     lw_job_init(&attempt.job, plan, point);
@@ -180,7 +181,7 @@ static bool launch(struct lw_sweep *sweep, uint32_t round, uint32_t point, struc
         sweep->progress.began_ns = lw_monotonic_ns();
     lw_job_put_opening(&attempt.job, plan, round, &attempt.trial.opening);
     lw_job_enter(&attempt.job);
-    setenv(LW_ROUND_VARIABLE, lw_format_amount(round + 1).text, 1);
+    lw_child_set_variable(&round_variable, LW_ROUND_VARIABLE, lw_format_amount(round + 1).text);
     if (!is_built)
         lw_buffer_add_text(&attempt.trial.failure, "did not run, since the build failed");
     else if (!lw_interruption)
@@ -258,9 +259,6 @@ bool lw_sweep_build_all(struct lw_sweep *sweep)
 
 void lw_sweep_free(struct lw_sweep *sweep)
 {
-    LW_EACH(path, &sweep->records)
-        free(*path);
-    lw_array_free(&sweep->records);
     lw_intern_free(&sweep->shown_outputs);
     lw_watchlist_free(&sweep->watchlist);
     lw_progress_free(&sweep->progress);

@@ -2,6 +2,7 @@
 #ifndef LW_LAUNCH_SWEEP_SWEEP_H
 #define LW_LAUNCH_SWEEP_SWEEP_H
 
+#include "launch/recap.h"
 #include "launch/sweep/progress.h"
 #include "launch/sweep/watchlist.h"
 
@@ -28,7 +29,7 @@ struct lw_sweep {
     uint32_t last_build;
     bool has_failed_step, has_idle_build;
     struct lw_intern shown_outputs; /* of failures */
-    LW_ARRAY(char *) records;       /* the paths of the launches that ran */
+    struct lw_recap recap;          /* of the launches that ran */
 };
 
 /* Finds the faults that show before anything runs. `runs_here` is false on a login node. */

@@ -1,0 +1,18 @@
+/* The few things that a command must know of launches that have ended. It needs no sample table. */
+#ifndef LW_LAUNCH_RECAP_H
+#define LW_LAUNCH_RECAP_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* All zeroes has seen nothing. */
+struct lw_recap {
+    uint64_t ended; /* supervisors */
+    bool has_failed_check, is_emulated;
+    bool has_dpu_calls; /* the layer of --dpu saw some */
+};
+
+/* Adds what a record file holds, if it can be read. */
+void lw_recap_add(struct lw_recap *recap, const char *path);
+
+#endif
