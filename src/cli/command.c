@@ -6,6 +6,7 @@
 #include "base/text.h"
 
 #include <inttypes.h>
+#include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -38,6 +39,13 @@ void lw_usage_error(const char *format, ...)
     fprintf(stderr, "See `lapwing %s%s--help`.\n", lw_command ? lw_command->name : "",
             lw_command ? " " : "");
     exit(LW_EXIT_USAGE);
+}
+
+void lw_die_of_interrupt(void)
+{
+    fflush(NULL);
+    if (signal(SIGINT, SIG_DFL) != SIG_ERR)
+        raise(SIGINT);
 }
 
 /* Adds "A, B or C". */
@@ -136,6 +144,15 @@ uint64_t lw_option_number(const char *option, const char *text, uint64_t least, 
         lw_usage_error("%s takes a whole number from %" PRIu64 " to %" PRIu64 ", not \"%s\"",
                        option, least, most, text);
     return number;
+}
+
+uint64_t lw_option_ns(const char *option, const char *text, double least_s, double most_s)
+{
+    double seconds;
+    if (!lw_parse_real(lw_span(text), &seconds) || seconds < least_s || seconds > most_s)
+        lw_usage_error("%s takes seconds from %s to %s, not \"%s\"", option,
+                       lw_format_real(least_s).text, lw_format_real(most_s).text, text);
+    return (uint64_t)(seconds * 1e6 + 0.5) * 1000;
 }
 
 size_t lw_option_choice(const char *option, struct lw_span text, const void *rows, size_t count,

@@ -35,6 +35,8 @@ extern const struct lw_command *lw_command;
 LW_PRINTF(1) void lw_say(const char *format, ...);
 /* Says what is wrong with the command line, points to --help, and exits with LW_EXIT_USAGE. */
 LW_PRINTF(1) _Noreturn void lw_usage_error(const char *format, ...);
+/* A shell leaves its loop only if we die of the interrupt. Returns if that is blocked. */
+void lw_die_of_interrupt(void);
 
 /*
  * getopt_long that deals with -h, --help, unknown options and missing values itself, and exits.
@@ -43,6 +45,8 @@ LW_PRINTF(1) _Noreturn void lw_usage_error(const char *format, ...);
 int lw_next_option(int argc, char **argv, const char *letters, const struct option *options);
 /* The value of an option that is a whole number in a range, or a usage error. */
 uint64_t lw_option_number(const char *option, const char *text, uint64_t least, uint64_t most);
+/* The same for a time that is given in seconds. It is rounded to microseconds. */
+uint64_t lw_option_ns(const char *option, const char *text, double least_s, double most_s);
 
 /*
  * The row of an array that `text` names, or a usage error with the choices and a suggestion. The

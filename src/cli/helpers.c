@@ -3,6 +3,7 @@
 #include "cli/command.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <stdlib.h>
 
 void lw_helper_add_path(struct lw_buffer *path, const char *name)
@@ -15,22 +16,29 @@ void lw_helper_add_path(struct lw_buffer *path, const char *name)
     free(self);
 }
 
+bool lw_put_first(const char *variable, const char *path, struct lw_error *error)
+{
+    if (strpbrk(path, ": "))
+        return lw_fail(error,
+                       "%s cannot hold %s; move Lapwing to a path without a space or a colon",
+                       variable, path);
+    const struct lw_span earlier = lw_span(getenv(variable));
+    struct lw_buffer list = {0};
+    lw_buffer_printf(&list, "%s%s%s", path, earlier.size > 0 ? ":" : "", earlier.data);
+    setenv(variable, list.data, 1);
+    lw_buffer_free(&list);
+    return true;
+}
+
 void lw_helper_put_first(const char *variable, const char *name)
 {
-    static struct lw_buffer text;
-    lw_buffer_clear(&text);
-    lw_helper_add_path(&text, name);
-    char *path = realpath(text.data, NULL);
-    if (!path)
-        lw_usage_error("cannot find %s: %s; install Lapwing again", text.data, strerror(errno));
-    lw_buffer_clear(&text);
-    lw_buffer_add_text(&text, path);
-    free(path);
-    if (strpbrk(text.data, ": "))
-        lw_usage_error("%s cannot hold %s; move Lapwing to a path without a space or a colon",
-                       variable, text.data);
-    const char *earlier = getenv(variable);
-    if (earlier && *earlier)
-        lw_buffer_printf(&text, ":%s", earlier);
-    setenv(variable, text.data, 1);
+    static struct lw_buffer place;
+    lw_buffer_clear(&place);
+    lw_helper_add_path(&place, name);
+    char path[PATH_MAX];
+    struct lw_error error;
+    if (!realpath(place.data, path))
+        lw_usage_error("cannot find %s: %s; install Lapwing again", place.data, strerror(errno));
+    if (!lw_put_first(variable, path, &error))
+        lw_usage_error("%s", error.message);
 }

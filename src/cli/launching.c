@@ -1,5 +1,6 @@
 #include "cli/launching.h"
 
+#include "base/hash.h"
 #include "cli/aftermath.h"
 #include "cli/markers.h"
 #include "cli/reporting.h"
@@ -8,11 +9,10 @@
 #include "launch/launch_counters.h"
 #include "launch/shelter.h"
 #include "record/job.h"
-#include "record/provenance.h"
+#include "record/launch.h"
 #include "record/trial.h"
 
 #include <sys/stat.h>
-#include <unistd.h>
 
 static bool is_worth_keeping(char *path)
 {
@@ -33,11 +33,10 @@ static bool is_worth_keeping(char *path)
 static int conclude(const struct lw_launching *launching, struct lw_supervision *launch,
                     const struct lw_recap *recap)
 {
-    const uint32_t rank = lw_mpi_rank();
-    const bool speaks = rank == LW_NO_PLACE || rank == 0;
+    const bool speaks = lw_ranks_speaks();
     struct stat file;
     int status = LW_EXIT_FINE;
-    lw_ranks_tell_end(&launching->mpi, launch->status, launch->had_processes);
+    lw_ranks_tell_end(&launching->mpi, launch);
     if (speaks && !launching->is_quiet && launch->job && launch->write_error == 0) {
         status =
             lw_ranks_report(launch->folder, launch->job, launch->status != 0, launching->report);
@@ -68,30 +67,74 @@ static bool supervise(const struct lw_launching *launching, struct lw_supervisio
     return started;
 }
 
+/* Whether this rank is under a supervisor of its own job, as in `mpirun lapwing run lapwing bench`.
+ */
+static bool is_supervised_rank(uint64_t job)
+{
+    struct lw_record_file outer = {0};
+    const bool is = job && lw_record_file_join(&outer, lw_span(getenv(LW_LAUNCH_VARIABLE)).data) &&
+                    outer.launch == job;
+    lw_record_file_free(&outer);
+    return is;
+}
+
+/* Sets the environment up for the command. Gives 0, or after a message the exit status. */
+static int prepare(const struct lw_launching *launching, const char *program,
+                   char *const *arguments, struct lw_buffer *path)
+{
+    struct lw_error error;
+    const int status = lw_launch_counters_check(&error)
+                           ? lw_child_find(program ? program : arguments[0], path, &error)
+                           : LW_EXIT_USAGE;
+    if (status != 0) {
+        lw_say("%s", error.message);
+        return status;
+    }
+    if (!lw_ranks_prepare(&launching->mpi, path->data, arguments))
+        return LW_EXIT_USAGE;
+    lw_markers_prepare(path->data, arguments);
+    return 0;
+}
+
+static int launch_and_report(const struct lw_launching *launching, struct lw_supervision *launch)
+{
+    struct lw_recap recap = {0};
+    struct lw_error error;
+    const bool started = supervise(launching, launch, &recap, &error);
+    /* Whoever read our output may have gone, and the command's status must still come through. */
+    signal(SIGPIPE, SIG_IGN);
+    int status = launch->status;
+    if (!started)
+        lw_say("%s", error.message);
+    if (!started ||
+        (launching->is_workload && status == LW_EXIT_USAGE && !is_worth_keeping(launch->path.data)))
+        lw_results_discard(launch, !launching->folder);
+    else if (conclude(launching, launch, &recap) == LW_EXIT_FAILED && launching->is_workload &&
+             !status)
+        status = LW_EXIT_FAILED;
+    if (launch->had_ctrl_c && launch->signal == SIGINT)
+        lw_die_of_interrupt();
+    return status;
+}
+
 int lw_launching_run(const struct lw_launching *launching, const char *program,
                      char *const *arguments)
 {
     struct lw_buffer path = {0}, folder = {0};
-    struct lw_error error;
-    if (!lw_launch_counters_check(&error)) {
-        lw_say("%s", error.message);
-        return LW_EXIT_USAGE;
-    }
-    int status = lw_child_find(program ? program : arguments[0], &path, &error);
+    int status = prepare(launching, program, arguments, &path);
     if (status != 0) {
-        lw_say("%s", error.message);
         lw_buffer_free(&path);
         return status;
     }
-    if (!lw_ranks_prepare(&launching->mpi, path.data, arguments)) {
-        lw_buffer_free(&path);
-        return LW_EXIT_USAGE;
-    }
-    lw_markers_prepare(path.data, arguments);
-    /* As a sweep's command, the program joins the launch that is under way. */
-    if (!launching->folder && getenv(LW_ROUND_VARIABLE) && getenv(LW_LAUNCH_VARIABLE))
-        execvp(path.data, arguments);
-    const uint64_t job = lw_job_id();
+    uint64_t job = lw_job_id();
+    const bool is_nested = is_supervised_rank(job);
+    /* As a sweep's or a rank's command, the program joins the launch that is under way. */
+    if (!launching->folder &&
+        (is_nested || (getenv(LW_ROUND_VARIABLE) && getenv(LW_LAUNCH_VARIABLE))))
+        lw_child_become(path.data, arguments);
+    /* With a study of its own it is another launch, on which all ranks still agree. */
+    if (is_nested)
+        job = lw_hash_mix(job, 0);
     if (job)
         lw_shelter_enter();
     if (!launching->folder)
@@ -100,19 +143,7 @@ int lw_launching_run(const struct lw_launching *launching, const char *program,
                                     .arguments = arguments,
                                     .job = job,
                                     .folder = launching->folder ? launching->folder : folder.data};
-    struct lw_recap recap = {0};
-    const bool started = supervise(launching, &launch, &recap, &error);
-    /* Whoever read our output may have gone, and the command's status must still come through. */
-    signal(SIGPIPE, SIG_IGN);
-    status = launch.status;
-    if (!started)
-        lw_say("%s", error.message);
-    if (!started ||
-        (launching->is_workload && status == LW_EXIT_USAGE && !is_worth_keeping(launch.path.data)))
-        lw_results_discard(&launch, !launching->folder);
-    else if (conclude(launching, &launch, &recap) == LW_EXIT_FAILED && launching->is_workload &&
-             !status)
-        status = LW_EXIT_FAILED;
+    status = launch_and_report(launching, &launch);
     lw_buffer_free(&launch.path);
     lw_buffer_free(&folder);
     lw_buffer_free(&path);

@@ -3,10 +3,9 @@
 #include "base/file.h"
 #include "cli/command.h"
 #include "cli/helpers.h"
+#include "cli/ranks.h"
 #include "counters/keep.h"
 #include "counters/sysfs.h"
-#include "record/job.h"
-#include "record/provenance.h"
 #include "record/trial.h"
 
 #include <stdlib.h>
@@ -168,8 +167,7 @@ void lw_markers_prepare(const char *program, char *const *arguments)
 {
     const unsigned bits = chosen();
     /* Under a sweep, that has spoken already. */
-    const bool speaks =
-        (lw_mpi_rank() == 0 || lw_mpi_rank() == LW_NO_PLACE) && !getenv(LW_ROUND_VARIABLE);
+    const bool speaks = lw_ranks_speaks() && !getenv(LW_ROUND_VARIABLE);
     for (const struct tool *tool = tools; tool < tools + LW_COUNT_OF(tools); tool++) {
         const struct lw_finding layer =
             bits & tool->bit ? find_layer(tool, arguments) : (struct lw_finding){0};

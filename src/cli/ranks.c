@@ -1,7 +1,7 @@
 #include "cli/ranks.h"
 
+#include "cli/helpers.h"
 #include "cli/reporting.h"
-#include "launch/child.h"
 #include "launch/mpi_layer.h"
 #include "launch/muster.h"
 #include "launch/shelter.h"
@@ -9,6 +9,7 @@
 #include "record/provenance.h"
 
 #include <lapwing/counters.h>
+#include <signal.h>
 #include <unistd.h>
 
 enum {
@@ -83,7 +84,7 @@ void lw_ranks_choose_workload(struct lw_mpi_options *options, const char *name,
                        name, wanted ? wanted : "MPI");
 }
 
-static bool speaks(void)
+bool lw_ranks_speaks(void)
 {
     return lw_mpi_rank() == 0 || lw_mpi_rank() == LW_NO_PLACE;
 }
@@ -102,7 +103,7 @@ bool lw_ranks_prepare(const struct lw_mpi_options *options, const char *program,
     struct lw_error error;
     const bool is_ready =
         lw_mpi_layer_find(family, &path)
-            ? lw_mpi_layer_preload(path.data, &error)
+            ? lw_put_first("LD_PRELOAD", path.data, &error)
             : lw_fail(&error,
                       "--mpi needs liblapwing-mpi-%s.so.0, which is not installed; build Lapwing "
                       "again with that MPI's mpicc on the PATH",
@@ -113,17 +114,18 @@ bool lw_ranks_prepare(const struct lw_mpi_options *options, const char *program,
     return is_ready;
 }
 
-void lw_ranks_tell_end(const struct lw_mpi_options *options, int status, bool had_processes)
+void lw_ranks_tell_end(const struct lw_mpi_options *options, const struct lw_supervision *launch)
 {
-    const int number = status - LW_STATUS_SIGNAL;
-    if (lw_job_id() != 0 && status != 0)
+    const int number = launch->signal;
+    if (launch->job && launch->status != 0)
         lw_mpi_layer_clean_up(lw_job_id());
     /* Those that the launcher ended would each say so too. */
-    if (lw_job_id() != 0 && number > 0 && number < NSIG && number != SIGTERM && number != SIGINT &&
+    if (launch->job && number != 0 && number != SIGTERM && number != SIGINT &&
         !lw_shelter_is_orphaned())
         lw_say("rank %u on %s was ended by signal %d (%s); what it had finished is kept",
                lw_mpi_rank(), lw_host().name, number, strsignal(number));
-    else if (options->is_wanted && !had_processes && status == 0 && speaks())
+    else if (options->is_wanted && !launch->had_processes && launch->status == 0 &&
+             lw_ranks_speaks())
         lw_say("warning: the command made no MPI call that could be seen; if it is linked "
                "statically, link it with its MPI's shared library");
 }

@@ -4,6 +4,7 @@
 
 #include "base/buffer.h"
 #include "cli/command.h"
+#include "launch/supervisor.h"
 
 #include <stdio.h>
 
@@ -36,15 +37,16 @@ struct lw_mpi_options {
 
 /* Takes `option` if it is one of LW_MPI_OPTIONS. Most go into the environment. */
 void lw_ranks_option(struct lw_mpi_options *options, int option, const char *value);
-/* Under a launcher, or with --mpi, changes `path` to the workload's build for MPI, if it has one.
- */
+/* Whether this process says what all would: it is rank 0, or no rank. */
+bool lw_ranks_speaks(void);
+/* Under a launcher or with --mpi, changes `path` to the workload's MPI build, if it has one. */
 void lw_ranks_choose_workload(struct lw_mpi_options *options, const char *name,
                               struct lw_buffer *path);
 /* Has the layer preloaded, if it is wanted. False, after a message, if the launch cannot start. */
 bool lw_ranks_prepare(const struct lw_mpi_options *options, const char *program,
                       char *const *arguments);
 /* Says what became of this rank's command, if no report will. */
-void lw_ranks_tell_end(const struct lw_mpi_options *options, int status, bool had_processes);
+void lw_ranks_tell_end(const struct lw_mpi_options *options, const struct lw_supervision *launch);
 /* On rank 0: the report of the whole job, or how to get it. Gives the report's status. */
 int lw_ranks_report(const char *folder, uint64_t job, bool has_failed, FILE *out);
 

@@ -133,8 +133,7 @@ int lw_sweeping_run(struct lw_sweeping *sweeping)
         lw_say("%s", error.message);
     if (!lw_interruption)
         return status;
-    /* A shell leaves its loop only if we die of the interrupt. */
-    if (lw_interruption == SIGINT && signal(SIGINT, SIG_DFL) != SIG_ERR)
-        raise(SIGINT);
+    if (lw_interruption == SIGINT)
+        lw_die_of_interrupt();
     return LW_STATUS_SIGNAL + lw_interruption;
 }

@@ -63,7 +63,7 @@ void lw_child_set_variable(struct lw_buffer *room, const char *name, const char 
     putenv(room->data);
 }
 
-static _Noreturn void become(const char *path, char *const *arguments)
+void lw_child_become(const char *path, char *const *arguments)
 {
     execvp(path, arguments);
     const int cause = errno;
@@ -83,7 +83,7 @@ void lw_child_signals(sigset_t *set)
 bool lw_child_start(struct lw_child *child, const char *path, char *const *arguments,
                     struct lw_leash *leash, struct lw_error *error)
 {
-    *child = (struct lw_child){.leash = leash};
+    *child = (struct lw_child){.leash = leash, .group = getpgrp()};
     sigset_t mask;
     lw_child_signals(&mask);
     if (leash)
@@ -103,7 +103,7 @@ bool lw_child_start(struct lw_child *child, const char *path, char *const *argum
             lw_leash_enter(leash, parent);
         sigaction(SIGCHLD, &earlier_action, NULL);
         sigprocmask(SIG_SETMASK, &child->earlier_mask, NULL);
-        become(path, arguments);
+        lw_child_become(path, arguments);
     }
     if (child->pid > 0 && leash)
         lw_leash_hold(leash, child->pid, child->start_ns);
@@ -114,22 +114,48 @@ bool lw_child_start(struct lw_child *child, const char *path, char *const *argum
     return false;
 }
 
-/* The terminal sends its signals to the command too, but a hang-up only to a session's leader. */
-static bool needs_passing(const struct signalfd_siginfo *received)
+/* The terminal sends these to its whole group, but a hang-up only to a session's leader. */
+static bool is_from_keyboard(const struct signalfd_siginfo *received)
 {
-    return received->ssi_signo != SIGCHLD &&
-           (received->ssi_code != SI_KERNEL ||
-            (received->ssi_signo != SIGINT && received->ssi_signo != SIGQUIT));
+    const bool is_relayed =
+        received->ssi_code == SI_QUEUE && received->ssi_pid == (uint32_t)getppid();
+    return (is_relayed ? received->ssi_int : received->ssi_code) == SI_KERNEL &&
+           (received->ssi_signo == SIGINT || received->ssi_signo == SIGQUIT);
+}
+
+void lw_child_relay(pid_t supervisor, const siginfo_t *received)
+{
+    sigqueue(supervisor, received->si_signo, (union sigval){.sival_int = received->si_code});
+}
+
+static void pass_on(const struct lw_child *child, const struct signalfd_siginfo *received)
+{
+    const int number = (int)received->ssi_signo;
+    if (number == SIGCHLD || received->ssi_pid == (uint32_t)child->pid)
+        return;
+    /* A command such as timeout makes a group of its own, which the terminal does not reach. */
+    const pid_t group = getpgid(child->pid);
+    if (!is_from_keyboard(received))
+        kill(child->pid, number);
+    else if (group != child->group)
+        kill(group == child->pid ? -group : child->pid, number);
+}
+
+static void hear_signals(struct lw_child *child, bool is_running)
+{
+    struct signalfd_siginfo received;
+    while (read(child->signals, &received, sizeof received) == sizeof received) {
+        child->had_ctrl_c |= received.ssi_signo == SIGINT && is_from_keyboard(&received);
+        if (child->leash)
+            lw_leash_hear(child->leash, (int)received.ssi_signo);
+        else if (is_running)
+            pass_on(child, &received);
+    }
 }
 
 bool lw_child_attend(struct lw_child *child)
 {
-    struct signalfd_siginfo received;
-    while (read(child->signals, &received, sizeof received) == sizeof received)
-        if (child->leash)
-            lw_leash_hear(child->leash, (int)received.ssi_signo);
-        else if (needs_passing(&received) && received.ssi_pid != (uint32_t)child->pid)
-            kill(child->pid, (int)received.ssi_signo);
+    hear_signals(child, true);
     int status;
     if (wait4(child->pid, &status, WNOHANG, &child->usage) != child->pid) {
         if (child->leash)
@@ -148,10 +174,7 @@ bool lw_child_attend(struct lw_child *child)
 void lw_child_release(struct lw_child *child)
 {
     /* A signal that came late was meant for the command, and must not cost the report. */
-    struct signalfd_siginfo received;
-    while (child->signals >= 0 && read(child->signals, &received, sizeof received) > 0)
-        if (child->leash)
-            lw_leash_hear(child->leash, (int)received.ssi_signo);
+    hear_signals(child, false);
     if (child->signals >= 0)
         close(child->signals);
     sigprocmask(SIG_SETMASK, &child->earlier_mask, NULL);

@@ -26,6 +26,7 @@ extern const int lw_ending_signals[LW_ENDING_SIGNALS];
 struct lw_child {
     struct lw_leash *leash;
     pid_t pid;
+    pid_t group; /* ours, when it started */
     int signals; /* readable when there is something for lw_child_attend */
     sigset_t earlier_mask;
     uint64_t start_ns;
@@ -33,10 +34,11 @@ struct lw_child {
     /* Once it has ended. */
     uint64_t elapsed_ns;
     uint32_t status, signal;
+    bool had_ctrl_c;     /* known once it is released */
     struct rusage usage; /* with the descendants that it waited for */
 };
 
-/* Adds the path of the program that `name` runs. Gives 0, or the status of a shell that fails. */
+/* Fills the empty `path` with the program that `name` runs. Gives 0, or a shell's status. */
 int lw_child_find(const char *name, struct lw_buffer *path, struct lw_error *error);
 /*
  * setenv for a value that is new at each launch. `room` is static, and serves this name alone. The
@@ -45,8 +47,11 @@ int lw_child_find(const char *name, struct lw_buffer *path, struct lw_error *err
 void lw_child_set_variable(struct lw_buffer *room, const char *name, const char *value);
 /* Those that are passed on, and SIGCHLD. */
 void lw_child_signals(sigset_t *set);
-/* The command gets this process's environment, signal settings and, without a leash, descriptors.
- */
+/* Hands one of them to a supervisor that is our child, so that it knows where that came from. */
+void lw_child_relay(pid_t supervisor, const siginfo_t *received);
+/* Replaces this process with the program, or says why not and exits. */
+_Noreturn void lw_child_become(const char *path, char *const *arguments);
+/* The command gets our environment, our signal settings and, without a leash, our descriptors. */
 bool lw_child_start(struct lw_child *child, const char *path, char *const *arguments,
                     struct lw_leash *leash, struct lw_error *error);
 /* Passes on the signals that have come. Gives true when the command has ended. */

@@ -1,6 +1,5 @@
 #include "launch/mpi_layer.h"
 
-#include "base/file.h"
 #include "launch/child.h"
 
 #include <dlfcn.h>
@@ -9,6 +8,7 @@
 #include <glob.h>
 #include <inttypes.h>
 #include <limits.h>
+#include <link.h>
 #include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -42,12 +42,21 @@ const char *lw_mpi_family_of_launcher(void)
     return getenv("PMI_RANK") || getenv("PALS_RANKID") ? "mpich" : NULL;
 }
 
-static bool is_elf(const char *path)
+/* Asked to list a static program, the loader crashes, and may leave a core file. */
+static bool is_dynamic(const char *path)
 {
-    struct lw_buffer start = {0};
-    const bool is = lw_file_read(path, 4, &start) && lw_span_is(lw_buffer_span(&start), "\177ELF");
-    lw_buffer_free(&start);
-    return is;
+    const int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (fd < 0)
+        return false;
+    ElfW(Ehdr) file;
+    ElfW(Phdr) segment = {0};
+    bool is_read = read(fd, &file, sizeof file) == sizeof file &&
+                   memcmp(file.e_ident, ELFMAG, SELFMAG) == 0 && file.e_phentsize == sizeof segment;
+    for (size_t i = 0; is_read && i < file.e_phnum && segment.p_type != PT_INTERP; i++)
+        is_read = pread(fd, &segment, sizeof segment, (off_t)(file.e_phoff + i * sizeof segment)) ==
+                  sizeof segment;
+    close(fd);
+    return is_read && segment.p_type == PT_INTERP;
 }
 
 /* As ldd does it: the loader lists the libraries, and runs none of their code. */
@@ -75,7 +84,7 @@ static FILE *list_libraries(const char *program, pid_t *pid)
 static const char *family_of_program(const char *program)
 {
     pid_t pid;
-    FILE *list = is_elf(program) ? list_libraries(program, &pid) : NULL;
+    FILE *list = is_dynamic(program) ? list_libraries(program, &pid) : NULL;
     if (!list)
         return NULL;
     const char *family = NULL;
@@ -123,21 +132,7 @@ bool lw_mpi_layer_find(const char *family, struct lw_buffer *path)
                   : find_family("openmpi", path) || find_family("mpich", path);
 }
 
-bool lw_mpi_layer_preload(const char *path, struct lw_error *error)
-{
-    if (strpbrk(path, " :"))
-        return lw_fail(error,
-                       "cannot preload %s: LD_PRELOAD takes no space or colon in a path; install "
-                       "Lapwing elsewhere, or link the layer in",
-                       path);
-    const struct lw_span earlier = lw_span(getenv("LD_PRELOAD"));
-    struct lw_buffer list = {0};
-    lw_buffer_printf(&list, "%s%s%s", path, earlier.size > 0 ? ":" : "", earlier.data);
-    setenv("LD_PRELOAD", lw_buffer_text(&list), 1);
-    lw_buffer_free(&list);
-    return true;
-}
-
+/* mpi/election.c makes the name. A layer shares only the public headers with us. */
 void lw_mpi_layer_clean_up(uint64_t job)
 {
     char pattern[96];

@@ -1,9 +1,8 @@
-/* Chooses the MPI layer that fits a command, and has it preloaded. */
+/* Chooses the MPI layer that fits a command. */
 #ifndef LW_LAUNCH_MPI_LAYER_H
 #define LW_LAUNCH_MPI_LAYER_H
 
 #include "base/buffer.h"
-#include "base/error.h"
 
 #include <stdint.h>
 
@@ -19,10 +18,7 @@ const char *lw_mpi_family_of_command(const char *program, char *const *arguments
 
 /* Adds the path of a family's layer, or with NULL of any. False if none is installed. */
 bool lw_mpi_layer_find(const char *family, struct lw_buffer *path);
-/* Puts it first in LD_PRELOAD. */
-bool lw_mpi_layer_preload(const char *path, struct lw_error *error);
-/* Removes the file that a rank leaves if it dies inside MPI_Init, while its node elects a reader.
- */
+/* Removes the file that a rank leaves if it dies in MPI_Init, while its node elects a reader. */
 void lw_mpi_layer_clean_up(uint64_t job);
 
 #endif

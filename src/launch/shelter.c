@@ -13,9 +13,9 @@ static _Noreturn void stand_in_for(pid_t supervisor, const sigset_t *signals)
 {
     int status = 0;
     while (waitpid(supervisor, &status, WNOHANG) == 0) {
-        const int received = sigwaitinfo(signals, NULL);
-        if (received > 0 && received != SIGCHLD)
-            kill(supervisor, received);
+        siginfo_t received;
+        if (sigwaitinfo(signals, &received) > 0 && received.si_signo != SIGCHLD)
+            lw_child_relay(supervisor, &received);
     }
     _exit(WIFSIGNALED(status) ? LW_STATUS_SIGNAL + WTERMSIG(status) : WEXITSTATUS(status));
 }

@@ -117,6 +117,8 @@ bool lw_supervise(struct lw_supervision *supervision, struct lw_error *error)
         lw_child_release(&child);
 
     supervision->status = started ? (int)child.status : LW_STATUS_NOT_RUNNABLE;
+    supervision->signal = started ? (int)child.signal : 0;
+    supervision->had_ctrl_c = started && child.had_ctrl_c;
     supervision->had_processes = wards.has_had_any;
     supervision->is_told = wards.has_complained;
     return started;

@@ -16,6 +16,8 @@ struct lw_supervision {
 
     /* The outcome. */
     int status;            /* 128 + signal after a signal */
+    int signal;            /* that ended the command, or 0 */
+    bool had_ctrl_c;       /* from a terminal */
     struct lw_buffer path; /* of the record file; the caller frees it */
     int write_error;       /* why `folder` could not be written, or 0 */
     bool is_rescued;       /* the records are in a temporary folder instead */

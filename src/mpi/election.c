@@ -23,8 +23,7 @@ static int lock(int command, off_t start, off_t length, struct flock *range)
     return fcntl(fd, command, range);
 }
 
-/* Another user can foresee the name, and with a lock on it would leave the node without a reader.
- */
+/* Another user can foresee the name, and by locking it would leave the node without a reader. */
 static int open_own(const char *name)
 {
     const int file = open(name, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK, 0600);
@@ -45,6 +44,7 @@ void lw_mpi_election_enter(void)
         *slash = '_';
     /* Never the folder of the records: a lock on NFS can hang, and Lustre may have none. */
     const char *const folders[] = {"/dev/shm", "/tmp"};
+    /* launch/mpi_layer.c knows these names too, and removes what a dead rank leaves. */
     for (size_t i = 0; fd < 0 && i < sizeof folders / sizeof *folders; i++) {
         snprintf(path, sizeof path, "%s/lapwing-%u-%016" PRIx64 "-%s.links", folders[i], geteuid(),
                  job, system.nodename);

@@ -60,3 +60,31 @@ TEST(under_mpi_only_rank_0_prints)
     assert_contains(shell_ok("PMI_RANK=0 lapwing run -o r true").err, "(launch)");
     assert_string_equal(shell_ok("PMI_RANK=1 lapwing run -o r true").err, "");
 }
+
+/* Runs a script in bash on a terminal, and types Ctrl-C there once it has written to `up`. */
+static void interrupt(const char *script)
+{
+    need_program("script");
+    need_program("bash");
+    write_file("keyboard", script);
+    shell("rm -f up; mkfifo up; (read -r line <up; printf '\\003') | SHELL=/bin/sh "
+          "timeout 60 env --default-signal=INT script -qec 'exec bash keyboard' /dev/null");
+}
+
+TEST(ctrl_c_reaches_a_command_that_has_left_the_process_group)
+{
+    write_file("program", "trap 'touch heard; exit' INT; echo >up\n"
+                          "for i in $(seq 300); do sleep 0.1; done");
+    const char *const ranks[] = {"", "LAPWING_JOB=$PWD PMI_SIZE=2 PMI_RANK=1"};
+    for (size_t i = 0; i < 2; i++) {
+        interrupt(text_of("%s lapwing run -q -o r setsid sh program; true", ranks[i]));
+        shell_ok("rm heard");
+    }
+}
+
+TEST(ctrl_c_ends_a_loop_of_runs_after_the_report)
+{
+    interrupt("lapwing run -o r sh -c 'echo >up; exec sleep 30' 2>report; touch went-on");
+    assert_contains(read_file("report", NULL), "SIGINT");
+    shell_ok("[ ! -e went-on ]");
+}

@@ -124,3 +124,34 @@ TEST(a_rank_passes_on_its_status_and_its_signals)
     assert_contains(warning_of(report_of("study"), "exit-status"),
                     "[rank 1: status 5; rank 1: status 7]");
 }
+
+TEST(a_ranks_high_status_is_not_taken_for_a_signal)
+{
+    const char *rank = "LAPWING_JOB=$PWD PMI_SIZE=2 PMI_RANK=1 lapwing run -o study -- sh -c";
+    assert_string_equal(shell("%s 'exit 139'", rank).err, "");
+    assert_contains(shell("%s 'kill -9 $$'", rank).err, "was ended by signal 9");
+}
+
+TEST(a_run_inside_a_ranks_run_joins_it_or_is_a_launch_of_its_own)
+{
+    const char *rank = "LAPWING_JOB=$PWD PMI_SIZE=2 PMI_RANK=1 lapwing run";
+    const char *program = "act repeat B 0 3 { begin a pop } raise 9";
+    shell("%s -o joined lapwing run %s", rank, program);
+    shell("%s -o outer lapwing run -o inner %s", rank, program);
+    assert_string_equal(shell_ok("ls").out, "inner\njoined\nouter\n");
+    assert_real(figure_of(report_of("joined"), "a", "time", "samples"), 3);
+    assert_real(figure_of(report_of("inner"), "a", "time", "samples"), 3);
+    assert_int_equal(json_array_size(json_object_get(report_of("inner outer"), "launches")), 2);
+}
+
+TEST(the_loader_is_not_asked_about_a_static_program)
+{
+    all_mpis();
+    need_program("strace");
+    write_file("static.c", "int main(void) { return 0; }\n");
+    if (shell("cc -static static.c -o static && strace -o calls true").status != 0)
+        test_skip("no static program can be linked and traced here");
+    shell_ok("strace -f -e trace=execve -o calls " RUN "-q env ./static");
+    assert_contains(read_file("calls", NULL), "\"--list\"");
+    assert_lacks(read_file("calls", NULL), "\"--list\", \"./static\"");
+}

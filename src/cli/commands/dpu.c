@@ -2,9 +2,7 @@
 #include "cli/helpers.h"
 #include "launch/child.h"
 
-#include <errno.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 enum {
     OPTION_STRICT = 0x100,
@@ -39,9 +37,7 @@ static int run(int argc, char **argv)
         lw_say("%s", error.message);
         return status;
     }
-    execvp(path.data, argv + optind);
-    lw_say("cannot run %s: %s", path.data, strerror(errno));
-    return LW_STATUS_NOT_RUNNABLE;
+    lw_child_become(path.data, argv + optind);
 }
 
 const struct lw_command lw_command_dpu = {

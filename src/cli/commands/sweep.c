@@ -1,4 +1,3 @@
-#include "base/clock.h"
 #include "base/number.h"
 #include "cli/launching.h"
 #include "cli/markers.h"
@@ -51,14 +50,6 @@ static const struct option own_options[] = {
     {"slurm-tasks", required_argument, NULL, OPTION_SLURM_TASKS},
     {"slurm-option", required_argument, NULL, OPTION_SLURM_OPTION}};
 
-static uint64_t timeout_option(const char *text)
-{
-    double seconds;
-    if (!lw_parse_real(lw_span(text), &seconds) || seconds < 0.001 || seconds > LONGEST_TIMEOUT_S)
-        lw_usage_error("--timeout takes seconds, such as 0.5 or 600, not \"%s\"", text);
-    return (uint64_t)(seconds * 1e6 + 0.5) * 1000;
-}
-
 static void shard_option(struct lw_plan *plan, const char *text)
 {
     struct lw_span rest = lw_span(text);
@@ -90,7 +81,7 @@ static void plan_option(struct lw_plan *plan, int option, const char *value)
     else if (option == OPTION_WATCH)
         (void)lw_array_push(&plan->watched, value);
     else if (option == OPTION_TIMEOUT)
-        plan->timeout_ns = timeout_option(value);
+        plan->timeout_ns = lw_option_ns("--timeout", value, 0.001, LONGEST_TIMEOUT_S);
     else if (option == OPTION_SHARD)
         shard_option(plan, value);
     else if (option == OPTION_BUILD)

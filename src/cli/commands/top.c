@@ -99,15 +99,6 @@ static void show_pages(struct watch *watch)
     }
 }
 
-static uint64_t interval_option(const char *text)
-{
-    double seconds;
-    if (!lw_parse_real(lw_span(text), &seconds) || seconds < 0.01 || seconds > LONGEST_INTERVAL_S)
-        lw_usage_error("--interval takes seconds from 0.01 to %d, not \"%s\"", LONGEST_INTERVAL_S,
-                       text);
-    return (uint64_t)(seconds * 1e6 + 0.5) * 1000;
-}
-
 static int run(int argc, char **argv)
 {
     static const struct option options[] = {{"interval", required_argument, NULL, 'd'},
@@ -118,7 +109,7 @@ static int run(int argc, char **argv)
     bool is_plain = false;
     for (int option; (option = lw_next_option(argc, argv, "d:n:", options)) != -1;) {
         if (option == 'd')
-            watch.interval_ns = interval_option(optarg);
+            watch.interval_ns = lw_option_ns("--interval", optarg, 0.01, LONGEST_INTERVAL_S);
         else if (option == 'n')
             watch.pages_left = lw_option_number("--count", optarg, 1, INT64_MAX);
         else
