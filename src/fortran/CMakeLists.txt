@@ -1,6 +1,16 @@
 # A .mod file suits one compiler only, so the source is installed too, with or without a compiler.
 set(module_dir ${CMAKE_INSTALL_INCLUDEDIR}/lapwing/fortran)
-install(FILES lapwing.F90 DESTINATION ${module_dir})
+
+# Users compile and copy that source, so its parts are joined into one file.
+file(READ lapwing.F90 joined)
+file(GLOB parts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.inc)
+foreach(part IN LISTS parts)
+  file(READ ${part} text)
+  string(REPLACE "#include \"${part}\"\n" "${text}" joined "${joined}")
+endforeach()
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS lapwing.F90 ${parts})
+file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/joined/lapwing.F90 "${joined}")
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/joined/lapwing.F90 DESTINATION ${module_dir})
 
 add_library(lapwing_fortran_source INTERFACE)
 add_library(lapwing::fortran_source ALIAS lapwing_fortran_source)
