@@ -106,6 +106,7 @@ static void check_media(void)
                  "{\"width\":360,\"height\":700,\"deviceScaleFactor\":1,\"mobile\":false}");
     assert_string_equal(browser_value("document.documentElement.scrollWidth <= innerWidth"),
                         "true");
+    assert_string_equal(browser_value("$('.wide > svg').getScreenCTM().a > 0.75"), "true");
     const char *dark = "\"features\":[{\"name\":\"prefers-color-scheme\",\"value\":\"dark\"}]";
     browser_call("Emulation.setEmulatedMedia", text_of("{%s}", dark));
     open_report("sweep.csv", "dark.html");
@@ -129,9 +130,20 @@ TEST(a_page_can_be_pointed_at_folded_searched_and_printed)
     check_media();
 }
 
+/* Whichever font the browser has taken, no text may be cut off at the edge of its chart. */
+static void check_text_fits(void)
+{
+    assert_string_equal(
+        browser_value("$$('figure text:not([transform])').filter(e => (b => b.x < 0 || b.x + "
+                      "b.width > e.ownerSVGElement.viewBox.baseVal.width)(e.getBBox()))"
+                      ".map(e => e.textContent)"),
+        "");
+}
+
 /* Every chart must also be well-formed XML. */
 static void check_is_harmless(void)
 {
+    check_text_fits();
     assert_string_equal(browser_value("$$('img, u, body script').length + $$('b').filter(e => "
                                       "e.children.length && !e.closest('summary')).length"),
                         "0");
@@ -161,4 +173,8 @@ TEST(hostile_names_stay_text_in_a_browser)
     browser_open("compare.html");
     check_is_harmless();
     assert_string_equal(browser_value("$('h1').textContent"), "<u>'=<b>1 against <u>'=<b>0");
+    shell_ok("printf 'benchmark,metric,value,repetition,missing\\nB,v,1,0,\\nB,v,,1,%%s\\n' "
+             "\"$(seq -s ' ' -f 'nodes=%%g' 40)\" >wordy.csv");
+    open_report("wordy.csv", "wordy.html");
+    check_text_fits();
 }

@@ -39,9 +39,12 @@ TEST(shares_and_repetitions_have_their_true_figures)
     assert_contains(spread, "<title>1, warm-up: 9.00 ms</title>");
     assert_contains(spread, "median 5.00 ms");
     assert_contains(spread, "time (ms)");
-    assert_contains(figure_with(page_of("solve --with-warmup"), "(repetition): time"),
-                    "median 5.50 ms");
     assert_before(page, "id='provenance'", "<dt>command<dd>act clock 0");
+    assert_lacks(page, "<mark>warmup");
+    page = page_of("solve --with-warmup");
+    assert_contains(figure_with(page, "(repetition): time"), "median 5.50 ms");
+    assert_before(page, "<mark>warmup</mark> warm-up passes are counted", "class='tiles'");
+    assert_before(page, "id='cases'", "<mark>warmup</mark>");
 }
 
 TEST(warnings_come_before_every_figure)
@@ -201,6 +204,35 @@ TEST(twelve_orders_of_magnitude_get_a_logarithmic_axis)
     assert_contains(curve, "time (log scale)");
     assert_before(curve, ">1 µs<", ">1 s<");
     assert_contains(curve, ": 1.00 ns; fitted 1.00 ns");
+}
+
+TEST(a_metric_in_percent_is_not_taken_for_a_fraction)
+{
+    write_file("load.csv", "benchmark,metric,unit,value,repetition\n"
+                           "B,load,%,40,0\nB,load,%,50,1\nB,load,%,60,2\n");
+    const char *chart = figure_with(page_of("load.csv"), ": load");
+    assert_before(chart, ">40<", ">60<");
+    assert_contains(chart, ">load (%)<");
+    make_solve();
+    assert_contains(figure_with(page_of("solve"), "where the time went"), ">100%<");
+}
+
+TEST(an_axis_of_many_odd_powers_of_two_has_labels)
+{
+    const char *log = "";
+    for (int power = 1; power <= 27; power += 2)
+        log = text_of("%s[::] B | n=%d | time_us=%d\n", log, 1 << power, power);
+    write_file("log", log);
+    assert_before(figure_with(page_of("log"), "time_us over n"), ">2¹<", ">2²⁵<");
+}
+
+TEST(a_tip_tells_apart_names_that_a_label_cuts)
+{
+    write_file("long.csv", "benchmark,phase,metric,unit,value,repetition,core\n"
+                           "B,exchange_the_northern_boundary_of_the_grid,time,s,1,0,0\n"
+                           "B,exchange_the_southern_boundary_of_the_grid,time,s,2,0,1\n");
+    assert_contains(figure_with(page_of("long.csv"), "by core and lap"),
+                    "core 1, lap exchange_the_southern_boundary_of_the_grid: 2.00 s");
 }
 
 TEST(extreme_values_give_finite_charts)

@@ -3,6 +3,7 @@
 #define LINE_HEIGHT 16.0
 #define KEY_WIDTH 22.0
 #define SMALL_TEXT (11.0 / 12)
+#define TITLE_TEXT 1.35 /* larger, and bold */
 
 enum {
     MOST_NOTE_LINES = 6
@@ -101,7 +102,7 @@ struct lw_chart lw_chart_begin(struct lw_page *page, double width, const char *t
     const double badge_width = *badge ? lw_label_width(badge) + 16 : 0;
     lw_markup(&chart.svg, "<text x='%g' y='%g' font-size='14' font-weight='bold'>%s</text>",
               LW_CHART_MARGIN, chart.y,
-              lw_label_fit(page, title, (width - 2 * LW_CHART_MARGIN - badge_width) / 1.27));
+              lw_label_fit(page, title, (width - 2 * LW_CHART_MARGIN - badge_width) / TITLE_TEXT));
     if (*badge) {
         const double x = width - LW_CHART_MARGIN - badge_width;
         lw_chart_open(&chart, LW_INK_CAVEAT);

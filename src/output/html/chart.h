@@ -78,7 +78,10 @@ void lw_chart_x_axis(struct lw_chart *chart, const struct lw_scale *scale, doubl
 void lw_chart_y_axis(struct lw_chart *chart, const struct lw_scale *scale, double left,
                      double right);
 
-/* No font is at hand, so this is an estimate, for 12 pixels of Helvetica. */
+/*
+ * No font is at hand, so this is an estimate. It is for 12 pixels of DejaVu Sans, the wider font
+ * that a Linux without Helvetica takes.
+ */
 double lw_label_width(const char *text);
 /* The text, with its middle left out if it is wider. */
 const char *lw_label_fit(struct lw_page *page, const char *text, double width);

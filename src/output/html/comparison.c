@@ -107,7 +107,7 @@ static void add_chart(struct lw_page *page, const struct findings *findings, con
         return;
     if (matched.count > MOST_BARS)
         lw_array_sort(&matched, compare_urgency);
-    struct lw_bars bars = {{.name = "change from the base", .unit = "%"},
+    struct lw_bars bars = {{"change from the base", "", .is_fraction = true},
                            true,
                            .band = findings->compared->comparison->threshold};
     bool has[LW_VERDICTS + 1] = {false}, has_doubtful = false;

@@ -1,6 +1,7 @@
 #include "output/html/heat.h"
 
 #define WIDEST_LABEL 150.0
+#define WIDEST_TIP_LABEL 600.0
 #define SLANT 0.71 /* the height of a slanted label, for its width */
 
 enum {
@@ -54,22 +55,22 @@ static struct lw_number_text colour_at(double fraction)
     return text;
 }
 
-static const char *label_at(struct lw_page *page, const struct lw_heat_side *side, uint32_t index)
+static const char *label_at(struct lw_page *page, const struct lw_heat_side *side, uint32_t index,
+                            double width)
 {
-    return side->labels.count > 0 ? lw_label_fit(page, side->labels.items[index], WIDEST_LABEL)
+    return side->labels.count > 0 ? lw_label_fit(page, side->labels.items[index], width)
                                   : lw_page_text(page, "%u", index);
 }
 
 static struct band divide(struct lw_page *page, const struct lw_heat_side *side)
 {
-    /* Machines come in powers of two, so such blocks keep a node's ranks or a core's lanes whole.
-     */
+    /* Blocks of a power of two mostly keep a node's ranks or a core's lanes whole. */
     struct band band = {side, .run = 1};
     while ((side->count - 1) / band.run >= MOST_BLOCKS)
         band.run *= 2;
     band.count = (side->count - 1) / band.run + 1;
     for (uint32_t i = 0; i < band.count; i++) {
-        band.labels[i] = label_at(page, side, i * band.run);
+        band.labels[i] = label_at(page, side, i * band.run, WIDEST_LABEL);
         band.widest = fmax(band.widest, lw_label_width(band.labels[i]));
     }
     return band;
@@ -79,9 +80,10 @@ static const char *name_block(struct lw_page *page, const struct band *band, uin
 {
     const uint32_t first = block * band->run;
     const uint32_t last = first + LW_MIN(band->run - 1, band->side->count - 1 - first);
-    return lw_page_text(page, "%s %s%s%s", band->side->name, band->labels[block],
+    return lw_page_text(page, "%s %s%s%s", band->side->name,
+                        label_at(page, band->side, first, WIDEST_TIP_LABEL),
                         last > first ? "–" : "",
-                        last > first ? label_at(page, band->side, last) : "");
+                        last > first ? label_at(page, band->side, last, WIDEST_TIP_LABEL) : "");
 }
 
 /* Gives the marks of all cells. */

@@ -1,6 +1,15 @@
 #include "base/text.h"
 #include "output/html/chart.h"
 
+static const struct {
+    const char *characters;
+    double width;
+} widths[] = {{" ',./:;I\\ijl|", 3.9},
+              {"!()-[]frt", 4.8},
+              {"*_csz", 6.4},
+              {"#&+<=>M^w~", 10.2},
+              {"%@Wm", 11.8}};
+
 /* The width of the character that starts `rest`, which moves past it. */
 static double take_character(struct lw_span *rest)
 {
@@ -8,16 +17,15 @@ static double take_character(struct lw_span *rest)
     const size_t length = lw_utf8_decode(*rest, &code);
     *rest = lw_span_after(*rest, LW_MAX(length, 1));
     if (length == 0 || code < ' ' || (code >= 0x7f && code < 0xa0))
-        return 24; /* as \xNN */
+        return 27; /* as \xNN */
     if (code >= 0x2e80)
         return 13;
     if (code >= 0x80)
-        return 7;
-    if (strchr(" !'(),-./:;I[\\]fijlrt|", (int)code))
-        return 3.7;
-    if (strchr("%@MWmw", (int)code))
-        return 10.6;
-    return code >= 'A' && code <= 'Z' ? 8.6 : 6.8;
+        return 8;
+    for (size_t i = 0; i < LW_COUNT_OF(widths); i++)
+        if (strchr(widths[i].characters, (int)code))
+            return widths[i].width;
+    return code >= 'A' && code <= 'Z' ? 9 : 7.6;
 }
 
 double lw_label_width(const char *text)

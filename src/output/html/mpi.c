@@ -198,7 +198,7 @@ void lw_view_add_mpi_shares(struct lw_view *view)
         lw_mpi_share(profile, LW_MPI_WHOLE_RUN, profile->regions.items[LW_MPI_WHOLE_RUN].in_mpi);
     if (!isfinite(rest) || profile->functions.count == 0)
         return;
-    struct lw_bars bars = {.scale = {.name = "share of the ranks' time", .unit = "%"}};
+    struct lw_bars bars = {.scale = {"share of the ranks' time", "", .is_fraction = true}};
     if (profile->most_threads <= 1)
         add_share(page, &bars, "outside MPI", 1 - rest, LW_INK_BLUE);
     for (size_t i = 0; i < LW_MIN(profile->functions.count, MOST_BARS); i++) {

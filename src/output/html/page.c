@@ -23,7 +23,7 @@ static const struct {
     {"cases", "Cases", FULL_BYTES},     {"provenance", "Provenance", 200000}};
 
 static const char *const meanings[LW_MARK_BITS] = {
-    "a warm-up pass",
+    "warm-up passes are counted in",
     "failed its check",
     "left early or cut short",
     "measured on an emulator or a model, not on the hardware",

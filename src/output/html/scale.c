@@ -30,7 +30,7 @@ static struct multiple multiple_for(double magnitude, const char *unit)
         int least, most;
     } units[] = {{"s", 1e3, -4, 0}, {"B", 1024, 0, 4}, {"B/s", 1e3, 0, 4}, {"J", 1e3, -3, 3},
                  {"W", 1e3, -3, 3}, {"Hz", 1e3, 0, 4}, {"/s", 1e3, 0, 4}};
-    struct multiple multiple = {strcmp(unit, "%") == 0 ? 0.01 : 1, {""}};
+    struct multiple multiple = {1, {""}};
     for (size_t i = 0; i < LW_COUNT_OF(units); i++) {
         if (strcmp(unit, units[i].unit) != 0)
             continue;
@@ -135,8 +135,8 @@ static void settle_linear(struct lw_scale *scale, int ticks)
 {
     widen(scale);
     const struct multiple multiple =
-        multiple_for(fmax(fabs(scale->low), fabs(scale->high)), scale->unit);
-    const bool is_percent = strcmp(scale->unit, "%") == 0;
+        scale->is_fraction ? (struct multiple){0.01, {""}}
+                           : multiple_for(fmax(fabs(scale->low), fabs(scale->high)), scale->unit);
     double step = round_step((scale->high / ticks - scale->low / ticks) / multiple.factor);
     step = scale->is_whole ? fmax(step, 1) : step;
     const double first = floor(scale->low / multiple.factor / step + 1e-9),
@@ -147,11 +147,9 @@ static void settle_linear(struct lw_scale *scale, int ticks)
     }
     for (int i = 0; i < LW_MOST_TICKS && first + i <= last; i++)
         add_tick(scale, (first + i) * step * multiple.factor,
-                 label_of((first + i) * step, is_percent ? "%" : "", step >= 5e3));
+                 label_of((first + i) * step, scale->is_fraction ? "%" : "", step >= 5e3));
     snprintf(scale->shown_unit.text, sizeof scale->shown_unit.text, "%s",
-             is_percent              ? ""
-             : multiple.name.text[0] ? multiple.name.text
-                                     : scale->unit);
+             multiple.name.text[0] ? multiple.name.text : scale->unit);
 }
 
 void lw_scale_settle(struct lw_scale *scale, int ticks)
@@ -186,10 +184,10 @@ void lw_scale_tick_at(struct lw_scale *scale, const double *values, size_t count
     if (count > MOST_LEVELS && !is_binary)
         return;
     const bool in_powers = is_binary && values[count - 1] > 1e4;
-    const int stride = (int)powers / (MOST_LEVELS + 1) + 1;
+    const size_t stride = powers / (MOST_LEVELS + 1) + 1;
     scale->tick_count = 0;
-    for (size_t i = 0; i < count; i++) {
-        if (in_powers && is_power_of_two(values[i]) && ilogb(values[i]) % stride == 0)
+    for (size_t i = 0, passed = 0; i < count; i++) {
+        if (in_powers && is_power_of_two(values[i]) && passed++ % stride == 0)
             add_tick(scale, values[i], power_label(values[i]));
         else if (!in_powers && (count <= MOST_LEVELS || is_power_of_two(values[i])))
             add_tick(scale, values[i], lw_format_quantity(values[i], ""));

@@ -16,12 +16,13 @@ struct lw_tick {
 
 /* Give the first group, include the values, and then settle it. */
 struct lw_scale {
-    const char *name, *unit; /* "%" shows fractions in percent */
-    double log_ratio;        /* values this far apart make it logarithmic; 0 for never */
-    bool from_zero;          /* if it is linear */
-    bool is_whole;           /* no tick lies between integers */
-    bool is_tight;           /* it ends at the values, and not at round numbers */
-    double from, to;         /* in pixels; these may be given until it is drawn */
+    const char *name, *unit;
+    bool is_fraction; /* the values are shown in percent; it is linear, and its unit is "" */
+    double log_ratio; /* values this far apart make it logarithmic; 0 for never */
+    bool from_zero;   /* if it is linear */
+    bool is_whole;    /* no tick lies between integers */
+    bool is_tight;    /* it ends at the values, and not at round numbers */
+    double from, to;  /* in pixels; these may be given until it is drawn */
 
     size_t count;
     double low, high, least_positive;

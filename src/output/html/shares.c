@@ -121,7 +121,7 @@ static void add_portions(struct lw_view *view, const struct lw_view_benchmark *b
                          struct portions *portions)
 {
     struct lw_page *page = &view->page;
-    struct lw_bars bars = {.scale = {.name = "share of the time", .unit = "%"}};
+    struct lw_bars bars = {.scale = {"share of the time", "", .is_fraction = true}};
     bool has_nested = false, is_spread_out = false;
     lw_array_sort(&portions->all, compare_seconds);
     for (size_t i = 0; i < LW_MIN(portions->all.count, MOST_BARS); i++) {
@@ -195,9 +195,8 @@ static void add_largest_cases(struct lw_view *view)
                    *unit = lw_metric_unit(page->table, cases.items->lead->metric);
         struct lw_bars bars = {.scale = {name, unit, .log_ratio = 1000}};
         lw_array_sort(&cases, compare_medians);
-        for (size_t i = 0; i < LW_MIN(cases.count, MOST_BARS); i++) {
+        for (size_t i = 0; i < LW_MIN(cases.count, MOST_BARS); i++)
             (void)lw_array_push(&bars.all, bar_of_case(view, &cases.items[i]));
-        }
         struct lw_chart chart =
             lw_chart_begin(page, LW_WIDE_CHART_WIDTH, lw_page_text(page, "Cases by %s", name),
                            lw_page_text(page, "Medians of the largest %zu of %s", bars.all.count,

@@ -1,18 +1,17 @@
 /* What a reader must see first: warnings, marks, and the size of the study. */
-
 #include "output/html/view.h"
 
 static void add_marks(struct lw_view *view)
 {
     uint32_t marks = 0;
     const char *reason = NULL;
-    LW_EACH(row, &view->figures->rows) {
-        marks |= row->is_selected ? lw_figure_marks(row) & LW_CAVEATS : 0;
+    LW_EACH(shown, &view->cases)
+        marks |= shown->marks;
+    LW_EACH(row, &view->figures->rows)
         if (row->is_selected && row->missing && !reason)
             reason =
                 lw_page_text(&view->page, "%s: %s", lw_metric_name(view->page.table, row->metric),
                              lw_table_text(view->page.table, row->missing));
-    }
     if (marks == 0)
         return;
     lw_markup(view->page.out, "<ul class='marks' aria-label='Marks on some figures'>");

@@ -47,7 +47,7 @@ static void survey(const struct lw_table *table, struct lw_view_case *shown)
             top_level += (double)row->sum;
         if (!row->is_selected)
             continue;
-        shown->marks |= lw_figure_marks(row) & LW_CAVEATS;
+        shown->marks |= (lw_figure_marks(row) & LW_CAVEATS) | (row->flags & LW_FLAG_WARMUP);
         const int standing = standing_of(table, row);
         if (!shown->lead || standing > best ||
             (standing == best && row->metric == shown->lead->metric &&
