@@ -48,6 +48,19 @@ TEST(additions_pass_the_abi_check)
     assert_lacks(outcome.out, " 0 are new");
 }
 
+TEST(an_mpi_layer_must_keep_the_wrappers_that_its_header_allows)
+{
+    need_baseline();
+    write_file("built/src/mpi/mpi_mpich.i", "int PMPI_Send(void *);\nint PMPI_Recv(void *);\n");
+    write_file("layer.c", "void MPI_Send(void) {}\nvoid mpi_recv_(void) {}\n");
+    shell_ok("mkdir built/lib && cp -P $(find " TEST_BUILD_DIR
+             "/lib* -name 'liblapwing*.so*' ! -name '*-mpi*') built/lib && " TEST_CC
+             " -shared -fPIC layer.c -o built/lib/liblapwing-mpi-mpich.so.0");
+    const char *lost = shell(SCRIPTS "abi check built | sed -n 's/^- .* //p' | xargs").out;
+    assert_string_equal(lost, "MPI_Recv mpi_recv_f08_ mpi_recv_f08ts_ mpi_send_ mpi_send_f08_ "
+                              "mpi_send_f08ts_\n");
+}
+
 TEST(removals_and_changes_fail_the_abi_check)
 {
     static const struct {
@@ -64,6 +77,12 @@ TEST(removals_and_changes_fail_the_abi_check)
         {"include/lapwing/layout.h", "s/(sum) << 10/(sum) << 11/", "table lean "},
         {"src/runtime/api.h", "s/void (\\*flush)(void);/void (*added)(void); &/",
          "member lw_api.flush "},
+        {"src/dpu/sdk/host/dpu.h", "s/dpu_alloc(uint32_t/dpu_alloc(uint64_t/",
+         "function dpu_alloc: "},
+        {"src/fortran/lapwing.F90", "s/subroutine lw_check(passed/&, more/",
+         "fortran lw_check requires: passed"},
+        {"src/fortran/lapwing.F90", "s/subroutine lw_value(name/subroutine lw_value(key/",
+         "fortran lw_value argument 1: name"},
     };
     need_baseline();
     copy_sources("copy");
