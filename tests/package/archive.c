@@ -1,5 +1,4 @@
-/* The source archive and the Debian package. `make release-check` builds all of both from nothing.
- */
+/* The source archive and the Debian package. `make release-check` builds both from nothing. */
 #include "user.h"
 
 #include <lapwing.h>
@@ -62,7 +61,11 @@ TEST(the_debian_package_works_unpacked_and_needs_no_mpi_or_cuda)
 {
     need_packing();
     need_program("dpkg-shlibdeps");
+    unsetenv("DEBFULLNAME");
+    setenv("DEBEMAIL", "R&D / tools <tools@example.org>", 1);
     shell_ok("mv $(DPKG_DEB_COMPRESSOR_TYPE=none " SCRIPTS "deb " TEST_BUILD_DIR " .) made.deb");
+    assert_string_equal(shell_ok("dpkg-deb --field made.deb Maintainer").out,
+                        "R&D / tools <tools@example.org>\n");
     assert_string_equal(shell_ok("dpkg-deb --field made.deb Version").out, LAPWING_VERSION "\n");
     const char *depends = shell_ok("dpkg-deb --field made.deb Depends").out;
     const char *const needed[] = {"libc6 (",     "libsqlite3",  "libarchive", "libjansson",
