@@ -14,7 +14,7 @@ build = JOBS=$(JOBS) scripts/build $(1) $(OPTIONS)
 
 all:
 	@scripts/deps build
-	@$(call build,release) -DCMAKE_INSTALL_PREFIX=$(PREFIX)
+	@$(call build,release) -DCMAKE_INSTALL_PREFIX="$(PREFIX)"
 
 demo: all
 	@echo
