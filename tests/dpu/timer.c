@@ -43,3 +43,21 @@ TEST(the_timer_with_one_slot_takes_its_variables_name)
     assert_true(strtod(shell_ok("lapwing run -o r dpu_timer").out, NULL) >= 0.002);
     assert_real(figure_of(report_of("r"), "clock", "time", "calls"), 1);
 }
+
+TEST(a_timer_on_the_remains_of_an_earlier_one_measures_every_call)
+{
+    const double uses = strtod(shell_ok("lapwing run -o r dpu_timer reuse").out, NULL);
+    const json_t *report = report_of("r");
+    assert_real(figure_of(report, "free", "time", "calls"), uses);
+    assert_real(figure_of(report, "timer", "time", "calls"), uses);
+    assert_int_equal(count_warnings(report, NULL), 0);
+}
+
+TEST(the_timer_compiles_as_c99_like_the_original)
+{
+    write_file("host.c", "#include <stdio.h>\n#include \"timer.h\"\n");
+    assert_string_equal(shell_ok(TEST_CC " -std=c99 -Wall -Wextra -fsyntax-only -I" TEST_SOURCE_DIR
+                                         "/include/lapwing/prim/support host.c")
+                            .err,
+                        "");
+}

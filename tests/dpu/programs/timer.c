@@ -45,6 +45,19 @@ static void misuse(Timer *timer)
     print(timer, 1000, 1);
 }
 
+/* As when a function's Timer comes back to life after another call has used part of the stack. */
+static void reuse(Timer *timer)
+{
+    for (size_t spoilt_bytes = 0; spoilt_bytes <= sizeof *timer; spoilt_bytes += 8) {
+        memset((char *)(timer + 1) - spoilt_bytes, 0xab, spoilt_bytes);
+        start(timer, TMR_FREE, 0);
+        stop(timer, TMR_FREE);
+        startTimer(timer);
+        stopTimer(timer);
+    }
+    printf("%zu\n", sizeof *timer / 8 + 1);
+}
+
 int main(int argc, char **argv)
 {
     Timer clock;
@@ -54,6 +67,8 @@ int main(int argc, char **argv)
         usleep(2000);
         stopTimer(&clock);
         printf("%f\n", (double)getElapsedTime(clock));
+    } else if (argv[1][0] == 'r') {
+        reuse(&clock);
     } else {
         (argv[1][0] == 'n' ? name_slots : argv[1][0] == 'o' ? overlap : misuse)(&clock);
     }

@@ -14,6 +14,7 @@
 #include "../../collector.h"
 
 #include <ctype.h>
+#include <sched.h> /* for struct timespec, which -std=c99 keeps out of <time.h> */
 #include <stdio.h>
 #include <string.h>
 #include <sys/time.h>
@@ -41,9 +42,10 @@
 
 struct lw_prim_slot_ {
     char name[48];
-    bool is_running, has_run;
-    uint64_t start_ns;
+    uint32_t is_running, has_run;
     struct lw_pending *overlapping;
+    uint64_t seal; /* of the members above */
+    uint64_t start_ns;
 };
 
 typedef struct Timer {
@@ -125,20 +127,45 @@ LW_PRIM_FUNCTION_ void lw_prim_record_missing_(const char *name)
 
 #endif
 
+LW_PRIM_FUNCTION_ uint64_t lw_prim_seal_of_(const struct lw_prim_slot_ *slot)
+{
+    uint64_t words[7], seal = LW_PRIM_READY_ ^ (uintptr_t)slot->overlapping;
+    memcpy(words, slot, sizeof words);
+    for (int i = 0; i < 7; i++)
+        seal = (seal ^ seal >> 32) * UINT64_C(0x9e3779b97f4a7c15) + words[i];
+    return seal;
+}
+
 /*
- * Programs store times of their own before they first start a slot, so a value that could be one
- * is kept. The empty statement tells the compiler that it is fine to look.
+ * A Timer on the stack may lie on what is left of an earlier one, so only its own seal shows that a
+ * slot is sound. This empties one that is not, and says whether it did.
  */
+LW_PRIM_FUNCTION_ bool lw_prim_renew_(struct lw_prim_slot_ *slot)
+{
+    if (slot->seal == lw_prim_seal_of_(slot))
+        return false;
+    memset(slot, 0, sizeof *slot);
+    slot->seal = lw_prim_seal_of_(slot);
+    return true;
+}
+
+/* Programs store times of their own before they first start a slot, so what could be one stays. */
+LW_PRIM_FUNCTION_ void lw_prim_sift_(double *us)
+{
+    if (!(*us == 0 || (*us >= 1e-3 && *us < 1e12)))
+        *us = __builtin_nan("");
+}
+
+/* The empty statement tells the compiler that it is fine to look. */
 LW_PRIM_FUNCTION_ void lw_prim_prepare_(Timer *timer)
 {
     __asm__ volatile("" : : "r"(timer) : "memory");
     if (timer->lw_ready_ == LW_PRIM_READY_)
         return;
-    for (int i = 0; i < LW_PRIM_ROOM_; i++) {
-        const double us = timer->time[i];
-        if (i >= LW_PRIM_SLOTS_ || !(us == 0 || (us >= 1e-3 && us < 1e12)))
-            timer->time[i] = __builtin_nan("");
-    }
+    for (int i = 0; i < LW_PRIM_SLOTS_; i++)
+        lw_prim_sift_(&timer->time[i]);
+    for (int i = LW_PRIM_SLOTS_; i < LW_PRIM_ROOM_; i++)
+        timer->time[i] = __builtin_nan("");
     memset(timer->lw_slots_, 0, sizeof timer->lw_slots_);
     memset(&timer->lw_only_, 0, sizeof timer->lw_only_);
     timer->lw_ready_ = LW_PRIM_READY_;
@@ -147,8 +174,11 @@ LW_PRIM_FUNCTION_ void lw_prim_prepare_(Timer *timer)
 LW_PRIM_FUNCTION_ struct lw_prim_slot_ *lw_prim_slot_(Timer *timer, int index, const char *call)
 {
     lw_prim_prepare_(timer);
-    if (index >= 0 && index < LW_PRIM_SLOTS_)
+    if (index >= 0 && index < LW_PRIM_SLOTS_) {
+        if (lw_prim_renew_(&timer->lw_slots_[index]))
+            lw_prim_sift_(&timer->time[index]);
         return &timer->lw_slots_[index];
+    }
     char message[160];
     snprintf(message, sizeof message,
              "%s ignores timer slot %d: a Timer has slots 0 to %d; define N_TIMERS for more", call,
@@ -184,6 +214,7 @@ LW_PRIM_FUNCTION_ void lw_prim_run_(struct lw_prim_slot_ *slot)
     else
         lw_prim_begin_(slot);
     slot->is_running = true;
+    slot->seal = lw_prim_seal_of_(slot);
     slot->start_ns = lw_prim_now_ns_();
 }
 
@@ -198,6 +229,7 @@ LW_PRIM_FUNCTION_ bool lw_prim_halt_(struct lw_prim_slot_ *slot, uint64_t *elaps
     lw_prim_end_(slot, *elapsed_ns);
     slot->is_running = false;
     slot->has_run = true;
+    slot->seal = lw_prim_seal_of_(slot);
     return true;
 }
 
@@ -237,6 +269,7 @@ LW_PRIM_FUNCTION_ void lw_prim_print_(Timer *timer, int index, int reps, const c
     printf("Time (ms): missing\t");
     if (slot && !slot->is_running) {
         lw_prim_name_(slot, index, timer_text, slot_text);
+        slot->seal = lw_prim_seal_of_(slot);
         lw_prim_record_missing_(slot->name);
     }
 }
@@ -252,25 +285,29 @@ LW_PRIM_FUNCTION_ void printall(Timer *timer, int last)
 /* The timer of BFS and SpMV, which has one slot. The phase has the variable's name. */
 #define startTimer(timer) lw_prim_start_only_(timer, #timer)
 
-LW_PRIM_FUNCTION_ void lw_prim_start_only_(Timer *timer, const char *timer_text)
+LW_PRIM_FUNCTION_ struct lw_prim_slot_ *lw_prim_only_(Timer *timer)
 {
     lw_prim_prepare_(timer);
-    lw_prim_name_(&timer->lw_only_, -1, timer_text, "");
+    lw_prim_renew_(&timer->lw_only_);
+    return &timer->lw_only_;
+}
+
+LW_PRIM_FUNCTION_ void lw_prim_start_only_(Timer *timer, const char *timer_text)
+{
+    lw_prim_name_(lw_prim_only_(timer), -1, timer_text, "");
     lw_prim_run_(&timer->lw_only_);
 }
 
 LW_PRIM_FUNCTION_ void stopTimer(Timer *timer)
 {
-    lw_prim_prepare_(timer);
-    lw_prim_halt_(&timer->lw_only_, &timer->nanoseconds[0]);
+    lw_prim_halt_(lw_prim_only_(timer), &timer->nanoseconds[0]);
 }
 
 /* In seconds, from the last startTimer to the last stopTimer. */
 LW_PRIM_FUNCTION_ float getElapsedTime(Timer timer)
 {
-    lw_prim_prepare_(&timer);
-    return timer.lw_only_.has_run ? (float)((double)timer.nanoseconds[0] / 1e9)
-                                  : __builtin_nanf("");
+    return lw_prim_only_(&timer)->has_run ? (float)((double)timer.nanoseconds[0] / 1e9)
+                                          : __builtin_nanf("");
 }
 
 #endif
