@@ -107,6 +107,21 @@ TEST(the_back_end_knows_when_an_unwatched_kernel_ended)
     assert_real(total_of(report, "kernel", "dpu:dma_transfers"), 70 * 8);
 }
 
+TEST(a_kernel_is_kept_if_the_program_ends_without_another_call)
+{
+    const json_t *report = layered(ACTS " order enqueue pull quit");
+    assert_real(calls_of(report, "kernel"), 1);
+    assert_real(total_of(report, "kernel", "dpu:dma_transfers"), 70 * 8);
+    report = layered("HOLD=1 " VENDOR " enqueue quit");
+    assert_contains(string_in(row_of(report, "kernel", "time"), "missing"), "the program ended");
+}
+
+TEST(a_queued_transfer_leaves_a_fault_for_the_next_launch)
+{
+    layered(ACTS " halt enqueue try > status");
+    assert_string_equal(read_file("status", NULL), text_of("%d\n", DPU_ERR_DPU_FAULT));
+}
+
 TEST(a_failed_call_moves_no_bytes_and_warns)
 {
     const json_t *report = layered(ACTS " order fail");

@@ -1,5 +1,5 @@
+#include "../clock.h"
 #include "message.h"
-#include "worker.h"
 
 #include <dpu_probe.h>
 #include <math.h>

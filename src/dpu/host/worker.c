@@ -1,5 +1,6 @@
 #include "worker.h"
 
+#include "../clock.h"
 #include "message.h"
 #include "signals.h"
 
@@ -8,7 +9,6 @@
 #include <pthread.h>
 #include <signal.h>
 #include <sys/mman.h>
-#include <time.h>
 
 enum {
     STACKS_BYTES = MOST_TASKLETS * STACK_BYTES + SCHEDULER_BYTES,
@@ -31,13 +31,6 @@ static pthread_cond_t has_ended = PTHREAD_COND_INITIALIZER;
 static struct worker workers[MOST_WORKERS];
 static struct lw_dpu_totals totals;
 static uint32_t known_lapses;
-
-uint64_t lw_dpu_now_ns(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
-}
 
 static void enqueue(struct worker *worker, struct dpu_t *dpu)
 {

@@ -4,8 +4,6 @@
 
 #include "machine.h"
 
-uint64_t lw_dpu_now_ns(void);
-
 /* The DPUs have programs, and none is running. */
 dpu_error_t lw_workers_start(struct dpu_set_t set);
 void lw_workers_wait(struct dpu_set_t set);

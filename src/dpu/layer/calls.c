@@ -185,13 +185,19 @@ static bool is_queued(const struct transfer *transfer)
     return (transfer->flags & DPU_XFER_ASYNC) && !lw_library_is_emulated();
 }
 
+/* An empty transfer waits as dpu_sync does, but leaves a DPU's fault for the program to find. */
+static void await_launch(struct dpu_set_t set)
+{
+    CALL(dpu_broadcast_to_symbol, set, (struct dpu_symbol_t){0}, 0, NULL, 0, DPU_XFER_ASYNC);
+}
+
 /* Gives the bytes that the transfer is to move. */
 static uint64_t begin_transfer(const struct transfer *transfer)
 {
     if (!is_measured(transfer))
         return 0;
     if (lw_kernel_watch() && (transfer->flags & DPU_XFER_ASYNC) && !is_queued(transfer))
-        CALL(dpu_sync, transfer->set);
+        await_launch(transfer->set);
     uint64_t dpus = (uint64_t)size_of(transfer->set).dpus;
     if (transfer->is_pushed && dpus > 0) {
         dpus = lw_prepared_count(transfer->set);

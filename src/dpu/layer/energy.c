@@ -4,6 +4,7 @@
  */
 #include "energy.h"
 
+#include "../clock.h"
 #include "library.h"
 
 #include <dpu_probe.h>
@@ -35,7 +36,7 @@ struct energy_span lw_energy_start(void)
     if (__atomic_exchange_n(&is_busy, true, __ATOMIC_ACQUIRE))
         return (struct energy_span){true, "kernels ran side by side, and there is one probe", 0};
     if (CALL(dpu_probe_start, &own.probe) == DPU_OK)
-        return (struct energy_span){true, NULL, lw_layer_now_ns()};
+        return (struct energy_span){true, NULL, lw_dpu_now_ns()};
     __atomic_store_n(&is_busy, false, __ATOMIC_RELEASE);
     return (struct energy_span){true, "dpu_probe_start failed", 0};
 }
@@ -56,7 +57,7 @@ static double growth_of(dpu_probe_quantity_t quantity)
 /* Of the two quantities, the energy is the one that is not the time. */
 static double stop_probe(uint64_t start_ns)
 {
-    const double elapsed_s = (double)(lw_layer_now_ns() - start_ns) / 1e9;
+    const double elapsed_s = (double)(lw_dpu_now_ns() - start_ns) / 1e9;
     const bool is_stopped = CALL(dpu_probe_stop, &own.probe) == DPU_OK;
     const double first = growth_of(DPU_ENERGY), second = growth_of(DPU_TIME);
     __atomic_store_n(&is_busy, false, __ATOMIC_RELEASE);

@@ -1,10 +1,12 @@
 #include "kernel.h"
 
+#include "../clock.h"
 #include "energy.h"
 #include "library.h"
 
 #include <dpu_emulation.h>
 #include <pthread.h>
+#include <unistd.h>
 
 /* A real DPU does not say when it ended. The end must be known to this much, or to 1 part in 20. */
 enum {
@@ -18,6 +20,7 @@ static bool is_under_way; /* also read without the lock */
 static struct {
     struct lw_pending *phase;
     struct energy_span energy;
+    pid_t process; /* that launched it, and not a child of that */
     uint64_t start_ns, seen_running_ns;
     const char *missing;
     struct dpu_set_t *sets;
@@ -79,7 +82,7 @@ static bool is_done(struct dpu_set_t set)
 
 static void watch_real(bool has_waited)
 {
-    const uint64_t now_ns = lw_layer_now_ns();
+    const uint64_t now_ns = lw_dpu_now_ns();
     while (kernel.set_count > 0 && is_done(kernel.sets[kernel.set_count - 1]))
         kernel.set_count--;
     const uint64_t doubt_ns = has_waited ? 0 : now_ns - kernel.seen_running_ns;
@@ -128,6 +131,21 @@ void lw_kernel_abandon(void)
     pthread_mutex_unlock(&lock);
 }
 
+/* A program need not make another call after its launch. One that is in a call keeps the lock. */
+static void end_at_exit(void)
+{
+    if (pthread_mutex_trylock(&lock) != 0)
+        return;
+    if (kernel.process == getpid() && watch(false))
+        end(0, "the program ended while an asynchronous kernel ran");
+    pthread_mutex_unlock(&lock);
+}
+
+static void watch_exit(void)
+{
+    atexit(end_at_exit);
+}
+
 static void remember(struct dpu_set_t set)
 {
     struct dpu_set_t *sets = realloc(kernel.sets, (kernel.set_count + 1) * sizeof *sets);
@@ -137,18 +155,21 @@ static void remember(struct dpu_set_t set)
     }
     kernel.sets = sets;
     kernel.sets[kernel.set_count++] = set;
-    kernel.seen_running_ns = lw_layer_now_ns();
+    kernel.seen_running_ns = lw_dpu_now_ns();
 }
 
 /* The lock is held over the call, or another thread could see the kernel end before it began. */
 static dpu_error_t launch_asynchronously(struct dpu_set_t set)
 {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, watch_exit);
     pthread_mutex_lock(&lock);
     const bool is_first = !watch(false);
     if (is_first) {
+        kernel.process = getpid();
         kernel.energy = lw_energy_start();
         kernel.phase = lw_pending_on_thread_(lw_parent(), "kernel");
-        kernel.start_ns = lw_layer_now_ns();
+        kernel.start_ns = lw_dpu_now_ns();
         __atomic_store_n(&is_under_way, true, __ATOMIC_RELAXED);
     }
     const dpu_error_t status = CALL(dpu_launch, set, DPU_ASYNCHRONOUS);

@@ -3,7 +3,6 @@
 #include <dlfcn.h>
 #include <dpu_emulation.h>
 #include <errno.h>
-#include <time.h>
 
 static char not_there;
 
@@ -38,11 +37,4 @@ void *lw_library_find(const char *name, void **cache)
 bool lw_library_is_emulated(void)
 {
     return REAL(lw_dpu_get_totals) != NULL;
-}
-
-uint64_t lw_layer_now_ns(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
 }

@@ -21,6 +21,5 @@ void *lw_library_find(const char *name, void **cache);
     })
 
 bool lw_library_is_emulated(void);
-uint64_t lw_layer_now_ns(void);
 
 #endif

@@ -122,15 +122,47 @@ static void reallocate(void)
     DPU_ASSERT(dpu_alloc_ranks(1, NULL, &set));
 }
 
+static void order_halting(void)
+{
+    DPU_ASSERT(dpu_copy_to(set, "order", 0, &(struct order){ACT_HALT, 0, 0, 0}, 16));
+}
+
+/* Queues a harmless order, and prints the status of its launch. */
+static void try_launch(void)
+{
+    const struct order nothing = {ACT_NOTHING, 0, 0, 0};
+    DPU_ASSERT(dpu_broadcast_to(set, "order", 0, &nothing, sizeof nothing, DPU_XFER_ASYNC));
+    printf("%d\n", (int)dpu_launch(set, DPU_SYNCHRONOUS));
+}
+
+static void quit(void)
+{
+    exit(EXIT_SUCCESS);
+}
+
 static const struct {
     const char *name;
     void (*take)(void);
-} steps[] = {{"order", order_doubling}, {"push", push_to_some},    {"pull", pull_queued},
-             {"copy", copy_from_each},  {"fail", copy_to_nothing}, {"launch", launch},
-             {"enqueue", enqueue},      {"sync", synchronise},     {"nap", nap},
-             {"poll", poll_status},     {"spin", order_spinning},  {"go", stop_spinning},
-             {"laps", record_laps},     {"idle", record_idle},     {"record", record_only},
-             {"repeat", repeat},        {"again", reallocate}};
+} steps[] = {{"order", order_doubling},
+             {"push", push_to_some},
+             {"pull", pull_queued},
+             {"copy", copy_from_each},
+             {"fail", copy_to_nothing},
+             {"launch", launch},
+             {"enqueue", enqueue},
+             {"sync", synchronise},
+             {"nap", nap},
+             {"poll", poll_status},
+             {"spin", order_spinning},
+             {"go", stop_spinning},
+             {"laps", record_laps},
+             {"idle", record_idle},
+             {"record", record_only},
+             {"repeat", repeat},
+             {"again", reallocate},
+             {"halt", order_halting},
+             {"try", try_launch},
+             {"quit", quit}};
 
 /* With EARLY set, a phase is well under way before the DPUs are there. */
 static void work_early(void)
