@@ -86,16 +86,18 @@ void workload_parse(const struct workload *workload, int argc, char **argv)
         all[i + 1] = (struct option){workload->options[i].name, required_argument, NULL,
                                      FIRST_CODE + (int)i};
     optind = 0; /* start afresh */
-    for (int code; (code = getopt_long(argc, argv, ":h", all, NULL)) != -1;) {
+    /* `word` is the one being read, which optind has not passed after a mistake such as -size. */
+    for (int code, word = 1; (code = getopt_long(argc, argv, "+:h", all, NULL)) != -1;
+         word = optind) {
         if (code == 'h') {
             print_help(workload);
             exit(EXIT_SUCCESS);
         }
         if (code == ':')
-            workload_refuse("%s needs a value", argv[optind - 1]);
+            workload_refuse("%s needs a value", argv[word]);
         if (code < FIRST_CODE)
             workload_refuse("%s has no option %s; see `lapwing bench %s --help`", workload->name,
-                            argv[optind - 1], workload->name);
+                            argv[word], workload->name);
         set_option(&workload->options[code - FIRST_CODE], optarg);
     }
     if (optind < argc)

@@ -69,6 +69,7 @@ TEST(bad_options_are_refused_with_a_cure)
 {
     static const char *const cases[][2] = {
         {"--size 3", "--size takes a whole number from 4"},
+        {"--steps 1 -size 8", "lbm has no option -size;"},
         {"--steps 0", "--steps takes a whole number from 1"},
         {"--schedule quick", "plain|overlap|fused"},
         {"--device dpu", "cpu|cuda|riscv"},
