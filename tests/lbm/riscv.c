@@ -1,6 +1,9 @@
 /* Bare-metal cores under QEMU. */
 #include "cavity.h"
+#include "mailbox.h"
 #include "qemu.h"
+
+#include <unistd.h>
 
 extern const struct firmware lbm_firmware;
 
@@ -53,11 +56,30 @@ TEST(a_core_fits_in_32_kib_and_publishes_its_last_steps_too)
     const json_t *report = report_on("--device riscv --schedule plain --steps 101", "");
     assert_laps(report, PLAIN_LAPS "publish ", 4 * 101);
     assert_real(number_in(row_of(report, "solve/publish", "cycles"), "calls"), 4 * 2);
+    assert_real(number_in(row_of(report, "solve", "bytes"), "total"), 52 * 52 * 101 * 72);
     const double code_bytes = (double)(lbm_firmware.end - lbm_firmware.start);
     const double stack_bytes = number_in(row_of(report, "solve", "stack_bytes"), "max");
     assert_true(stack_bytes > 0);
     assert_between(number_in(row_of(report, "", "core_bytes"), "max"),
                    code_bytes + stack_bytes + 26 * 26 * 9 * 4, 32768);
+}
+
+/* Or a host that looks late would time only the last of the steps. */
+TEST(cores_take_no_step_until_the_host_has_read_its_clock)
+{
+    need_riscv();
+    struct qemu qemu;
+    assert_true(qemu_open(&qemu));
+    struct lbm_mailbox *mailbox = qemu.shared;
+    mailbox->problem = (struct lbm_problem){.size = 4, .steps = 1, .omega = 1, .threads = 2};
+    assert_true(qemu_start(&qemu, &lbm_firmware, 2, QEMU_HOST_CLOCK));
+    while (__atomic_load_n(&mailbox->progress, __ATOMIC_ACQUIRE) < 2) {
+        assert_int_equal(qemu_poll(&qemu), QEMU_RUNNING);
+        usleep(1000);
+    }
+    usleep(50000);
+    assert_int_equal(__atomic_load_n(&mailbox->progress, __ATOMIC_ACQUIRE), 2);
+    qemu_close(&qemu);
 }
 
 TEST(riscv_cores_agree_with_the_host_to_the_bit)

@@ -2,8 +2,8 @@
  * A core takes its block through the steps of a schedule. Freestanding C.
  *
  * Cores meet only through `exchange` and `sync`. In shared memory both are a barrier, and `inbox`
- * points into the neighbours' outboxes. Across address spaces, `exchange` would send the outbox's
- * edges and receive into buffers that `inbox` points at.
+ * points into the neighbours' outboxes. Between MPI ranks, `exchange` sends the outbox's edges and
+ * receives into buffers that `inbox` points at.
  */
 #ifndef LBM_CORE_H
 #define LBM_CORE_H

@@ -51,6 +51,9 @@ static void take_steps(struct lbm_core *core, const struct lbm_problem *problem,
     lw_laps_start(&core->laps, (char *)mailbox->tables + hart * TABLE_BYTES, TABLE_BYTES);
     meet(core);
     __atomic_add_fetch(&mailbox->progress, 1, __ATOMIC_SEQ_CST);
+    while (hart == 0 && !__atomic_load_n(&mailbox->may_start, __ATOMIC_SEQ_CST))
+        continue;
+    meet(core);
     lw_lap_skip(&core->laps);
     for (uint32_t step = 1; step <= problem->steps; step++) {
         lbm_core_step(core, problem);

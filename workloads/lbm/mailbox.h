@@ -20,8 +20,9 @@ enum {
 
 struct lbm_mailbox {
     struct lbm_problem problem;
-    /* Each core adds 1 when it starts its steps, and at each publication. */
+    /* Each core adds 1 when it is ready for its steps, and at each publication. */
     uint32_t progress;
+    uint32_t may_start;  /* set once the host has read its clock, however late it comes to that */
     uint32_t overflowed; /* set if a core used up its stack */
     float blocks[BOARD_MAX_HARTS][LBM_CORE_FLOATS];
     uint32_t tables[]; /* LBM_TABLE_BYTES for each core */

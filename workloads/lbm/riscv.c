@@ -145,11 +145,10 @@ static struct lbm_outcome solve(void *solver, const struct lbm_flow *flow)
     struct board *board = solver;
     LW_BEGIN("start");
     boot(board);
-    const struct lbm_mailbox *mailbox = board->qemu.shared;
+    struct lbm_mailbox *mailbox = board->qemu.shared;
     const char *fault = follow(board, 1);
 
     LW_NEXT("solve");
-    const double began_s = lbm_seconds();
     const struct lw_device_options options = {.size = sizeof options,
                                               .name = lbm_riscv.name,
                                               .cores = (uint32_t)board->problem->threads,
@@ -160,6 +159,8 @@ static struct lbm_outcome solve(void *solver, const struct lbm_flow *flow)
                                               .parent = lw_parent(),
                                               .flags = LW_DEVICE_EMULATED};
     board->collector = lw_device_open(&options);
+    const double began_s = lbm_seconds();
+    __atomic_store_n(&mailbox->may_start, 1, __ATOMIC_RELEASE);
     if (!fault)
         fault = follow(board, UINT32_MAX);
     const double seconds = lbm_seconds() - began_s;
@@ -167,8 +168,10 @@ static struct lbm_outcome solve(void *solver, const struct lbm_flow *flow)
         fault = "a core used up its stack; raise stack_bytes in workloads/lbm/CMakeLists.txt";
     lw_device_close(board->collector);
     board->collector = NULL;
-    if (!fault)
+    if (!fault) {
         lw_items(lbm_updates(board->problem));
+        lw_bytes(lbm_updates(board->problem) * LBM_BYTES_PER_UPDATE);
+    }
 
     LW_NEXT("read");
     read_flow(board, flow);

@@ -78,7 +78,6 @@ static void update(const struct lbm_block *block, int y, float omega)
     }
 }
 
-#define DEFINE_ROWS_AS(name)                                                                       \
-    const struct lbm_rows lbm_rows_##name = {#name, collide, stream, update}
+#define DEFINE_ROWS_AS(name) const struct lbm_rows lbm_rows_##name = {collide, stream, update}
 #define DEFINE_ROWS(name) DEFINE_ROWS_AS(name)
 DEFINE_ROWS(LBM_INSTRUCTIONS);

@@ -5,7 +5,6 @@
 #include "block.h"
 
 struct lbm_rows {
-    const char *instructions;
     /* Collides `count` cells of row `y`, from `x` on. */
     void (*collide)(const struct lbm_block *block, int x, int y, int count, float omega);
     /* Streams within row `y`, and between it and the row below. Both must have collided. */
