@@ -30,7 +30,8 @@ static __device__ uint64_t count_own(const ulonglong2 *pairs, uint64_t length, u
     return count;
 }
 
-extern "C" __global__ void __launch_bounds__(1024) kernel(char *memory, struct offload_task task)
+/* The host sizes the grid to fill each multiprocessor, so 2,048 threads must find registers. */
+extern "C" __global__ void __launch_bounds__(1024, 2) kernel(char *memory, struct offload_task task)
 {
     __shared__ unsigned long long total;
     const uint64_t size_bytes = task.share_elements * task.shares * task.element_bytes;

@@ -16,7 +16,10 @@ struct module {
     CUfunction kernel;
 };
 
-/* Compiles PTX that has an entry named "kernel". */
+/*
+ * Compiles PTX that has an entry named "kernel". The driver's linker makes relocatable code, so it
+ * is `ptxas -c -v` that shows the registers and instructions that a kernel will have.
+ */
 void module_build(struct module *module, const char *ptx);
 /* Replaces what was loaded. The kernel may then use `shared_bytes` of dynamic shared memory. */
 void module_load(struct module *module, size_t shared_bytes);

@@ -7,9 +7,6 @@
 #include <stdio.h>
 #include <string.h>
 
-/* More than any machine has, and little enough that no size here overflows. */
-#define MOST_ELEMENTS (UINT64_C(1) << 53)
-
 void offload_open(struct offload *offload)
 {
     offload->traits.numa_node = -1;
@@ -33,7 +30,7 @@ void offload_divide(struct offload *offload, size_t multiple_bytes)
 {
     struct offload_task *task = &offload->task;
     if (offload->is_weak) {
-        if (offload->elements > MOST_ELEMENTS / workers(offload))
+        if (offload->elements > OFFLOAD_MOST_ELEMENTS / workers(offload))
             workload_refuse("%" PRIu32 " times %" PRIu64 " elements are more than any memory "
                             "holds; lower --elements",
                             workers(offload), offload->elements);

@@ -14,6 +14,9 @@
 
 #include <stdbool.h>
 
+/* More than any machine has, and little enough that no size here overflows. */
+#define OFFLOAD_MOST_ELEMENTS (UINT64_C(1) << 53)
+
 struct offload;
 
 struct offload_type {

@@ -73,7 +73,7 @@ void offload_parse(struct offload *offload, const struct workload *workload, int
     const struct workload_option common[] = {
         {"device", "NAME", "where to run", .text = &device, .choices = "cpu|cuda|dpu"},
         {"elements", "N", "the size of the data", &offload->elements, .least = 1,
-         .most = UINT64_C(1) << 53},
+         .most = OFFLOAD_MOST_ELEMENTS},
         {"type", "NAME",
          "int8, int16, int32, int64, uint8, uint16, uint32, uint64, float or double",
          .text = &type},

@@ -11,7 +11,7 @@ static void run_on_host(__attribute__((unused)) const struct offload_task *task,
 {
 }
 
-/* PTX has no no-op, but the barrier of a warp that has not diverged is compiled to one. */
+/* PTX has no no-op. An event for a profiler is one instruction, which does nothing without one. */
 static void write_ptx(FILE *out, uint32_t nops)
 {
     fprintf(out,
@@ -19,7 +19,7 @@ static void write_ptx(FILE *out, uint32_t nops)
             ".visible .entry kernel(.param .u64 memory, .param .align 8 .b8 task[%zu])\n{\n",
             sizeof(struct offload_task));
     for (uint32_t i = 0; i < nops; i++)
-        fputs("bar.warp.sync -1;\n", out);
+        fputs("pmevent 0;\n", out);
     fputs("ret;\n}\n", out);
 }
 
