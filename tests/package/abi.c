@@ -79,9 +79,9 @@ TEST(removals_and_changes_fail_the_abi_check)
          "member lw_api.flush "},
         {"src/dpu/sdk/host/dpu.h", "s/dpu_alloc(uint32_t/dpu_alloc(uint64_t/",
          "function dpu_alloc: "},
-        {"src/fortran/lapwing.F90", "s/subroutine lw_check(passed/&, more/",
+        {"src/fortran/phases.inc", "s/subroutine lw_check(passed/&, more/",
          "fortran lw_check requires: passed"},
-        {"src/fortran/lapwing.F90", "s/subroutine lw_value(name/subroutine lw_value(key/",
+        {"src/fortran/phases.inc", "s/subroutine lw_value(name/subroutine lw_value(key/",
          "fortran lw_value argument 1: name"},
     };
     need_baseline();
