@@ -36,16 +36,17 @@ void fuzz_require(bool holds, const char *property);
 bool fuzz_read(struct lw_span content, struct lw_table *table);
 /* Takes a table through the reports, the exports and a comparison. */
 void fuzz_show(struct lw_table *table);
-/* Then fuzz_show only checks the table. */
-extern bool fuzz_skips_outputs;
 /* The same for the trace of a table that was read with a timeline. */
 void fuzz_trace(struct lw_table *table);
+/* Then fuzz_show only checks the table, and no formula is fitted. */
+extern bool fuzz_skips_outputs;
 /* Adds the chunks of a changed record file, with sizes and checksums that are right again. */
 void fuzz_seal(struct lw_span rest, struct lw_buffer *out);
 /* A table that is the same for every input: a few phases, metrics and parameters of each type. */
 struct lw_table *fuzz_usual_table(void);
 
 void fuzz_file(struct lw_span input);
+void fuzz_sqlite(struct lw_span input);
 void fuzz_entries(struct lw_span input);
 void fuzz_timeline(struct lw_span input);
 void fuzz_segment(struct lw_span input);
@@ -54,6 +55,9 @@ void fuzz_image(struct lw_span input);
 void fuzz_formula(struct lw_span input);
 void fuzz_sweep(struct lw_span input);
 void fuzz_filter(struct lw_span input);
+void fuzz_settings(struct lw_span input);
+void fuzz_counters(struct lw_span input);
+void fuzz_kernel(struct lw_span input);
 void fuzz_number(struct lw_span input);
 
 void fuzz_sow_records(struct lw_intern *seeds);

@@ -3,7 +3,7 @@
 
 #include "base/file.h"
 #include "mpi/simulation.h"
-#include "output/exports/export.h"
+#include "output/exports/sqlite.h"
 #include "table/input.h"
 
 #include <sys/mman.h>
@@ -37,6 +37,14 @@ void fuzz_file(struct lw_span input)
     if (fuzz_read(input, &table))
         fuzz_show(&table);
     lw_table_free(&table);
+}
+
+/* Without its first words a database would only be tried as text, which is slow. */
+void fuzz_sqlite(struct lw_span input)
+{
+    static const char magic[] = "SQLite format 3";
+    if (input.size >= sizeof magic && memcmp(input.data, magic, sizeof magic) == 0)
+        fuzz_file(input);
 }
 
 static void sow_job(struct lw_intern *seeds)
@@ -83,9 +91,30 @@ void fuzz_sow_csv(struct lw_intern *seeds)
     sow_export(seeds, lw_csv_write);
 }
 
+/* In the usual pages, nearly every change would fall on the zeroes that fill them. */
+static bool write_small_pages(const struct lw_export *export, FILE *out, struct lw_error *error)
+{
+    struct lw_database database, copy; /* one in memory cannot change its pages */
+    copy.connection = lw_sql_open_on_disk(&copy.fd);
+    fuzz_require(copy.connection && lw_database_build(&database, export, true, error),
+                 "a database can be built");
+    sqlite3_backup *backup =
+        sqlite3_backup_init(copy.connection, "main", database.connection, "main");
+    sqlite3_backup_step(backup, -1);
+    sqlite3_backup_finish(backup);
+    sqlite3_exec(copy.connection, "PRAGMA page_size = 512; VACUUM", NULL, NULL, NULL);
+    sqlite3_int64 size;
+    unsigned char *image = sqlite3_serialize(copy.connection, "main", &size, 0);
+    const bool written = image && fwrite(image, (size_t)size, 1, out) == 1;
+    sqlite3_free(image);
+    lw_database_close(&copy);
+    lw_database_close(&database);
+    return written;
+}
+
 void fuzz_sow_sqlite(struct lw_intern *seeds)
 {
-    sow_export(seeds, lw_sqlite_write);
+    sow_export(seeds, write_small_pages);
 }
 
 /* Stored without compression, so that a change of a byte is a change of the text. */

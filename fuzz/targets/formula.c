@@ -65,7 +65,7 @@ void fuzz_formula(struct lw_span input)
     if (lw_formula_parse(&formula, text, &table->parameter_names, &coefficients, &error)) {
         write_and_read_back(&formula, &table->parameter_names);
         /* A long fit only takes time from the parser. */
-        if (formula.nodes.count <= 16 && lw_intern_count(&coefficients) <= 3)
+        if (!fuzz_skips_outputs && formula.nodes.count <= 16 && lw_intern_count(&coefficients) <= 3)
             fit(table, text);
     } else {
         fuzz_require(error.message[0], "a refusal says why");

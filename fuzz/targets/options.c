@@ -1,8 +1,11 @@
-/* What users type: a sweep's grid and templates, filters, and numbers. A line is an argument. */
+/* What users type: a sweep's grid and templates, filters, lists and numbers, one to a line. */
 #include "fuzz.h"
 
+#include "analysis/model/prediction.h"
 #include "base/number.h"
+#include "launch/sweep/pin.h"
 #include "launch/sweep/template.h"
+#include "record/log_line.h"
 #include "table/filter.h"
 
 struct arguments {
@@ -103,6 +106,28 @@ void fuzz_filter(struct lw_span input)
                  "a refusal says why");
     lw_selection_free(&selection);
     lw_filter_free(&filter);
+    release(&arguments);
+}
+
+/* Each line is tried as the value of --predict, of --pin and of --units. */
+void fuzz_settings(struct lw_span input)
+{
+    struct arguments arguments = split(input);
+    LW_EACH(text, &arguments) {
+        struct lw_error errors[3] = {{""}, {""}, {""}};
+        struct lw_question question;
+        struct lw_cpus cpus;
+        struct lw_log_writer writer;
+        const bool taken[] = {lw_question_parse(&question, *text, fuzz_usual_table(), &errors[0]),
+                              lw_cpus_parse(&cpus, *text, &errors[1]),
+                              lw_log_writer_init(&writer, *text, &errors[2])};
+        for (size_t i = 0; i < LW_COUNT_OF(taken); i++)
+            fuzz_require(taken[i] || errors[i].message[0], "a refusal says why");
+        fuzz_require(!taken[1] || CPU_COUNT_S(sizeof cpus.sets, cpus.sets) > 0,
+                     "a list of processors has one");
+        lw_array_free(&question.settings);
+        lw_log_writer_free(&writer);
+    }
     release(&arguments);
 }
 

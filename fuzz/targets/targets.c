@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-/* Files are told apart by content, so the targets for files differ only in their seeds. */
+/* Files are told apart by content, so most targets for files differ only in their seeds. */
 const struct fuzz_target fuzz_targets[] = {
     {"records", fuzz_file, fuzz_sow_records},
     {"entries", fuzz_entries, fuzz_sow_records},
@@ -19,12 +19,15 @@ const struct fuzz_target fuzz_targets[] = {
     {"json", fuzz_file, NULL},
     {"extrap", fuzz_file, NULL},
     {"prim", fuzz_file, NULL},
-    {"sqlite", fuzz_file, fuzz_sow_sqlite},
+    {"sqlite", fuzz_sqlite, fuzz_sow_sqlite},
     {"packed", fuzz_file, fuzz_sow_packed},
     {"image", fuzz_image, fuzz_sow_image},
     {"formula", fuzz_formula, NULL},
     {"sweep", fuzz_sweep, NULL},
     {"filter", fuzz_filter, NULL},
+    {"settings", fuzz_settings, NULL},
+    {"counters", fuzz_counters, NULL},
+    {"kernel", fuzz_kernel, NULL},
     {"number", fuzz_number, NULL},
     {NULL, NULL, NULL},
 };

@@ -131,6 +131,17 @@ TEST(changed_grids_templates_and_filters_are_taken_or_refused)
     drive("filter", 1000);
 }
 
+TEST(changed_lists_of_settings_are_taken_or_refused)
+{
+    drive("settings", 1000);
+}
+
+TEST(changed_counter_names_and_kernel_files_are_taken_or_refused)
+{
+    drive("counters", 100);
+    drive("kernel", 300);
+}
+
 TEST(changed_numbers_are_what_libc_reads)
 {
     drive("number", 2000);
