@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "cli/command.h"
+#include "launch/child.h"
 #include "record/chunk.h"
 #include "table/input.h"
 
@@ -10,13 +11,20 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+static const char *volatile unfinished; /* the temporary file, while there is one */
+
+static bool is_same_file(const struct stat *a, const struct stat *b)
+{
+    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
 static bool is_an_input(const struct stat *file, char *const *inputs, int input_count)
 {
     for (int i = 0; i < input_count; i++) {
         struct stat input;
         const int result =
             strcmp(inputs[i], "-") == 0 ? fstat(STDIN_FILENO, &input) : stat(inputs[i], &input);
-        if (result == 0 && input.st_dev == file->st_dev && input.st_ino == file->st_ino)
+        if (result == 0 && is_same_file(&input, file))
             return true;
     }
     return false;
@@ -44,25 +52,50 @@ static mode_t usual_mode(void)
     return 0666 & ~mask;
 }
 
+void lw_destination_abandon(void)
+{
+    if (unfinished)
+        unlink(unfinished);
+}
+
+static void abandon_and_die(int signal_number)
+{
+    lw_destination_abandon();
+    raise(signal_number);
+}
+
+static void abandon_on(int signal_number)
+{
+    const struct sigaction once = {.sa_handler = abandon_and_die, .sa_flags = (int)SA_RESETHAND};
+    struct sigaction earlier;
+    if (sigaction(signal_number, NULL, &earlier) == 0 && earlier.sa_handler == SIG_DFL)
+        sigaction(signal_number, &once, NULL);
+}
+
 /* Hidden, so that a folder that is read meanwhile does not offer half a file. */
 static FILE *open_temporary(struct lw_destination *destination, mode_t mode)
 {
     const char *slash = strrchr(destination->target, '/');
     lw_buffer_printf(&destination->temporary, "%.*s.lapwing-XXXXXX",
                      slash ? (int)(slash + 1 - destination->target) : 0, destination->target);
+    for (size_t i = 0; i < LW_ENDING_SIGNALS; i++)
+        abandon_on(lw_ending_signals[i]);
+    abandon_on(SIGPIPE);
+    abandon_on(SIGXFSZ);
     const int fd = mkstemp(destination->temporary.data);
     if (fd < 0) {
         lw_buffer_free(&destination->temporary);
         return NULL;
     }
+    unfinished = destination->temporary.data;
     (void)fchmod(fd, mode); /* some file systems have no modes */
     return fdopen(fd, "w");
 }
 
 static void release(struct lw_destination *destination)
 {
-    if (destination->temporary.size > 0)
-        unlink(destination->temporary.data);
+    lw_destination_abandon();
+    unfinished = NULL;
     lw_buffer_free(&destination->temporary);
     free(destination->target);
     *destination = (struct lw_destination){0};
@@ -81,7 +114,11 @@ bool lw_destination_open(struct lw_destination *destination, const char *path, c
         return refuse(path, "an input");
     if (exists && S_ISREG(old.st_mode) && holds_records(path))
         return refuse(path, "a record file");
-    if (exists && !S_ISREG(old.st_mode)) {
+    /* Replacing what /dev/stdout leads to would drop all else that the shell puts there. */
+    struct stat out;
+    if (exists && fstat(STDOUT_FILENO, &out) == 0 && is_same_file(&old, &out)) {
+        *destination = (struct lw_destination){.stream = stdout};
+    } else if (exists && !S_ISREG(old.st_mode)) {
         destination->stream = fopen(path, "we"); /* a device or a pipe cannot be replaced */
     } else if (!exists || access(path, W_OK) == 0) {
         destination->target = exists ? realpath(path, NULL) : strdup(path);
@@ -110,7 +147,7 @@ bool lw_destination_close(struct lw_destination *destination, bool keep)
     if (keep && written && destination->target) {
         written = rename(destination->temporary.data, destination->target) == 0;
         if (written)
-            lw_buffer_clear(&destination->temporary);
+            unfinished = NULL;
     }
     if (keep && !written)
         lw_say("cannot write %s: %s", destination->path, strerror(errno));

@@ -21,5 +21,7 @@ bool lw_destination_open(struct lw_destination *destination, const char *path, c
                          int input_count);
 /* Puts the file in its place if `keep` is set and all of it was written. */
 bool lw_destination_close(struct lw_destination *destination, bool keep);
+/* For a process that ends without closing it: removes what was written. One is open at a time. */
+void lw_destination_abandon(void);
 
 #endif

@@ -3,6 +3,7 @@
 #include "cli/command.h"
 #include "cli/destination.h"
 #include "table/fold.h"
+#include "table/timeline.h"
 
 void lw_exporting_option(struct lw_exporting *exporting, int option, const char *value)
 {
@@ -19,7 +20,8 @@ void lw_exporting_option(struct lw_exporting *exporting, int option, const char 
 static bool write_out(const struct lw_exporting *exporting, const struct lw_export *export,
                       char *const *inputs, int input_count)
 {
-    lw_export_warn_of_failed(export, !exporting->cannot_flag);
+    if (!exporting->is_timeline)
+        lw_export_warn_of_failed(export, !exporting->merges);
     lw_say_warnings(export->table, 0);
     const uint32_t said = lw_intern_count(&export->table->warnings);
     struct lw_destination destination;
@@ -36,7 +38,10 @@ static bool write_out(const struct lw_exporting *exporting, const struct lw_expo
 int lw_exporting_run(struct lw_exporting *exporting, char *const *inputs, int input_count)
 {
     struct lw_table table;
+    struct lw_timeline timeline = {0};
     struct lw_selection selection;
+    lw_table_init(&table);
+    table.timeline = exporting->is_timeline ? &timeline : NULL;
     struct lw_export export = exporting->export;
     export.table = &table;
     export.selection = &selection;
@@ -47,6 +52,7 @@ int lw_exporting_run(struct lw_exporting *exporting, char *const *inputs, int in
     const bool done = lw_inputs_load(inputs, input_count, filter, &table, &selection) &&
                       write_out(exporting, &export, inputs, input_count);
     lw_selection_free(&selection);
+    lw_timeline_free(&timeline);
     lw_table_free(&table);
     lw_filter_free(filter);
     return done ? LW_EXIT_FINE : LW_EXIT_USAGE;

@@ -26,8 +26,8 @@ struct lw_exporting {
     const char *format, *output;
     struct lw_filter filter;
     struct lw_export export;
-    bool cannot_flag; /* the format has no way to mark a failed repetition */
-    bool merges;      /* locations, but for those of `export.dfatool.by` */
+    bool is_timeline; /* it needs the spans, and leaves no pass out */
+    bool merges; /* locations, but for those of `export.dfatool.by`, and cannot mark a failure */
     bool writes_rows; /* and takes its samples from output/rows.h alone */
     bool (*write)(const struct lw_export *export, const void *context, FILE *out,
                   struct lw_error *error);

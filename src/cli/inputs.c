@@ -57,3 +57,19 @@ void lw_say_warnings(const struct lw_table *table, uint32_t first)
     lw_array_free(&counts);
     lw_intern_free(&codes);
 }
+
+bool lw_inputs_load(char *const *paths, int count, const struct lw_filter *filter,
+                    struct lw_table *table, struct lw_selection *selection)
+{
+    table->may_fold = filter->may_fold;
+    table->fold_by = filter->fold_by;
+    table->may_spool = filter->may_spool;
+    *selection = (struct lw_selection){0};
+    struct lw_error error;
+    if (lw_input_read(paths, count, filter->parameter_columns, table, &error) &&
+        lw_filter_select(filter, table, selection, &error))
+        return true;
+    lw_say_warnings(table, 0);
+    lw_say("%s", error.message);
+    return false;
+}

@@ -52,24 +52,10 @@ uint32_t lw_axes_option(const char *text);
 void lw_say_warnings(const struct lw_table *table, uint32_t first);
 
 /*
- * Reads the inputs into `table`, which it initialises, and applies the filter. On failure it says
- * why and gives false. Either way the caller frees the table and the selection.
+ * Reads the inputs into `table`, which is initialised, and applies the filter. On failure it says
+ * why and gives false. Either way the caller frees the selection.
  */
-static inline bool lw_inputs_load(char *const *paths, int count, const struct lw_filter *filter,
-                                  struct lw_table *table, struct lw_selection *selection)
-{
-    lw_table_init(table);
-    table->may_fold = filter->may_fold;
-    table->fold_by = filter->fold_by;
-    table->may_spool = filter->may_spool;
-    *selection = (struct lw_selection){0};
-    struct lw_error error;
-    if (lw_input_read(paths, count, filter->parameter_columns, table, &error) &&
-        lw_filter_select(filter, table, selection, &error))
-        return true;
-    lw_say_warnings(table, 0);
-    lw_say("%s", error.message);
-    return false;
-}
+bool lw_inputs_load(char *const *paths, int count, const struct lw_filter *filter,
+                    struct lw_table *table, struct lw_selection *selection);
 
 #endif

@@ -4,6 +4,7 @@
 #include "cli/helpers.h"
 #include "cli/markers.h"
 #include "counters/catalog.h"
+#include "record/timeline.h"
 
 #include <stdlib.h>
 
@@ -48,7 +49,7 @@ void lw_launching_option(struct lw_launching *launching, int option, const char 
         launching->is_quiet = true;
         break;
     case LW_OPTION_TIMELINE:
-        setenv("LAPWING_TIMELINE", "1", 1);
+        setenv(LW_TIMELINE_VARIABLE, "1", 1);
         break;
     case LW_OPTION_MARKERS:
         lw_markers_option(value);

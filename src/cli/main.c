@@ -1,6 +1,7 @@
 #include "base/suggestion.h"
 #include "cli/command.h"
 #include "cli/complete/completion.h"
+#include "cli/destination.h"
 
 #include <errno.h>
 #include <lapwing.h>
@@ -58,6 +59,7 @@ static const struct lw_command *find_command(const char *name)
 static void exit_for_memory(void)
 {
     fputs("lapwing: out of memory\n", stderr);
+    lw_destination_abandon();
     _exit(LW_EXIT_USAGE);
 }
 

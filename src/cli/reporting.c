@@ -38,6 +38,7 @@ int lw_reporting_run(const struct lw_reporting *reporting, char *const *inputs, 
     struct lw_filter filter = reporting->filter;
     filter.may_fold = lw_fold_suits(reporting->by);
     filter.fold_by = reporting->by;
+    lw_table_init(&table);
     if (lw_inputs_load(inputs, input_count, &filter, &table, &selection)) {
         struct lw_figures figures;
         lw_figures_find(&figures, &table, &selection, reporting->by);

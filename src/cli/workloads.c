@@ -34,9 +34,14 @@ void lw_workload_add_help(struct lw_buffer *text, const char *workload)
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
     pid_t child;
-    /* No environment, lest LAPWING_OUTPUT make it a launch. */
-    const bool runs = posix_spawn(&child, path.data, &actions, NULL,
-                                  (char *[]){path.data, "--help", NULL}, (char *[]){NULL}) == 0;
+    /* No environment, lest LAPWING_OUTPUT make it a launch; but a module may supply its libraries.
+     */
+    char **variable = environ;
+    while (*variable && !lw_span_starts_with(lw_span(*variable), "LD_LIBRARY_PATH="))
+        variable++;
+    const bool runs =
+        posix_spawn(&child, path.data, &actions, NULL, (char *[]){path.data, "--help", NULL},
+                    (char *[]){*variable, NULL}) == 0;
     close(ends[1]);
     char block[4096];
     for (ssize_t size; (size = read(ends[0], block, sizeof block)) > 0;)

@@ -25,7 +25,8 @@
     X(Comm_group) X(Comm_remote_group) X(Comm_create_keyval) X(Comm_get_attr) X(Comm_set_attr)     \
     X(Win_get_group) X(Win_create_keyval) X(Win_get_attr) X(Win_set_attr)                          \
     X(Group_size) X(Group_translate_ranks) X(Group_free)                                           \
-    X(Topo_test) X(Cartdim_get) X(Graph_neighbors_count) X(Dist_graph_neighbors_count)             \
+    X(Topo_test) X(Cartdim_get) X(Cart_shift)                                                      \
+    X(Graph_neighbors_count) X(Dist_graph_neighbors_count)                                         \
     LW_MPI_CONVERTERS(X)
 /* clang-format on */
 

@@ -106,14 +106,14 @@ static void count_own_part(const struct lw_mpi_call *call)
 }
 
 /* By the receiving arguments, since the sending ones mean nothing with MPI_IN_PLACE. */
-static uint64_t bytes_from(const struct lw_mpi_call *call, int sources)
+static uint64_t bytes_from(const struct lw_mpi_call *call, int first, int end)
 {
     const struct lw_mpi_positions *at = call->at;
     if (!at->counts)
-        return lw_mpi_buffer_bytes(call) * (uint64_t)sources;
+        return lw_mpi_buffer_bytes(call) * (uint64_t)(end - first);
     uint64_t bytes = 0;
     int64_t items = 0;
-    for (int i = 0; i < sources; i++) {
+    for (int i = first; i < end; i++) {
         const int64_t count = lw_mpi_count_item(call, at->counts, i);
         if (at->types && count > 0)
             bytes += bytes_of(count, lw_mpi_type_item(call, i));
@@ -129,26 +129,37 @@ static void count_from_all(const struct lw_mpi_call *call)
     MPI_Comm comm = lw_mpi_comm(call);
     int size = 0;
     (is_inter(comm) ? lw_mpi.Comm_remote_size : lw_mpi.Comm_size)(comm, &size);
-    lw_layer_call_bytes(bytes_from(call, size));
+    lw_layer_call_bytes(bytes_from(call, 0, size));
 }
 
-static int count_neighbours(MPI_Comm comm)
+/* Each dimension has two sources. Nothing comes from beyond an edge that does not wrap round. */
+static uint64_t bytes_from_grid(const struct lw_mpi_call *call, MPI_Comm comm)
 {
-    int topology = MPI_UNDEFINED, count = 0, rank = 0, unused[2];
-    lw_mpi.Topo_test(comm, &topology);
-    if (topology == MPI_CART && lw_mpi.Cartdim_get(comm, &count) == MPI_SUCCESS)
-        return 2 * count;
-    if (topology == MPI_GRAPH && lw_mpi.Comm_rank(comm, &rank) == MPI_SUCCESS)
-        lw_mpi.Graph_neighbors_count(comm, rank, &count);
-    if (topology == MPI_DIST_GRAPH)
-        lw_mpi.Dist_graph_neighbors_count(comm, &count, &unused[0], &unused[1]);
-    return count;
+    uint64_t bytes = 0;
+    int dimensions = 0;
+    lw_mpi.Cartdim_get(comm, &dimensions);
+    for (int i = 0; i < dimensions; i++) {
+        int below = MPI_PROC_NULL, above = MPI_PROC_NULL;
+        lw_mpi.Cart_shift(comm, i, 1, &below, &above);
+        bytes += bytes_from(call, 2 * i + (below == MPI_PROC_NULL),
+                            2 * i + 2 - (above == MPI_PROC_NULL));
+    }
+    return bytes;
 }
 
 static void count_from_neighbours(const struct lw_mpi_call *call)
 {
-    if (call->is_counted)
-        lw_layer_call_bytes(bytes_from(call, count_neighbours(lw_mpi_comm(call))));
+    if (!call->is_counted)
+        return;
+    MPI_Comm comm = lw_mpi_comm(call);
+    int topology = MPI_UNDEFINED, count = 0, rank = 0, unused[2];
+    lw_mpi.Topo_test(comm, &topology);
+    if (topology == MPI_GRAPH && lw_mpi.Comm_rank(comm, &rank) == MPI_SUCCESS)
+        lw_mpi.Graph_neighbors_count(comm, rank, &count);
+    if (topology == MPI_DIST_GRAPH)
+        lw_mpi.Dist_graph_neighbors_count(comm, &count, &unused[0], &unused[1]);
+    lw_layer_call_bytes(topology == MPI_CART ? bytes_from_grid(call, comm)
+                                             : bytes_from(call, 0, count));
 }
 
 const struct lw_mpi_rule lw_mpi_rule_buffer = {.after = count_buffer};

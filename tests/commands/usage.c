@@ -51,3 +51,26 @@ TEST(many_warnings_of_one_code_are_counted_and_not_printed)
     assert_int_equal(count_in(outcome.err, "\n"), 6);
     assert_contains(outcome.err, "and 3 more with the code decimal-comma");
 }
+
+TEST(an_interrupted_command_leaves_no_temporary_file)
+{
+    const struct outcome outcome = shell("mkfifo in; lapwing report in -o out & exec 3>in; "
+                                         "ls -A | grep -c lapwing-; kill $!; wait $!");
+    assert_int_equal(outcome.status, 143);
+    assert_string_equal(outcome.out, "1\n");
+    assert_string_equal(shell_ok("ls -A").out, "in\n");
+}
+
+TEST(output_to_dev_stdout_keeps_what_else_is_in_that_file)
+{
+    write_file("in", "[::] B | n=1 | t=1\n");
+    shell_ok(
+        "{ echo first; lapwing query in 'SELECT 7 AS x' -f csv -o /dev/stdout; echo last; } >out");
+    assert_string_equal(read_file("out", NULL), "first\nx\n7\nlast\n");
+}
+
+TEST(list_takes_a_star_anywhere_and_says_when_nothing_fits)
+{
+    assert_contains(shell_ok("lapwing list 'cp*_time'").out, "cpu:user_time");
+    assert_contains(shell_ok("lapwing list 'none*'").err, "no listed counter");
+}

@@ -94,6 +94,7 @@ TEST(the_measured_command_starts_at_the_first_operand)
         {"6 lapwing run -qo dir -- ls --col", "command 5\n"},
         {"3 lapwing dpu make -o", "command 2\n"},
         {"bash 'lapwing run >log a\\ b \"c' '' c", "command a\\ b \"c\n"},
+        {"bash 'lapwing run 2>log a' '' a", "command a\n"},
         {"bash 'lapwing run a 2>lo' '' lo", "files \n"}};
     for (size_t i = 0; i < sizeof lines / sizeof *lines; i++)
         assert_string_equal(

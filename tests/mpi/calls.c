@@ -17,11 +17,11 @@ TEST(each_kind_of_call_has_its_bytes)
         const char *function;
         int calls, ints;
     } expected[] = {
-        {"MPI_Isend", 2, 12},    {"MPI_Irecv", 2, 12},        {"MPI_Sendrecv", 2, 10},
-        {"MPI_Ssend", 2, 0},     {"MPI_Startall", 6, 84},     {"MPI_Bcast", 2, 18},
-        {"MPI_Gather", 2, 6},    {"MPI_Scatterv", 2, 8},      {"MPI_Allgatherv", 2, 8},
-        {"MPI_Alltoall", 2, 20}, {"MPI_Alltoallv", 2, 16},    {"MPI_Neighbor_alltoall", 2, 12},
-        {"MPI_Put", 2, 22},      {"MPI_File_write_at", 2, 26}};
+        {"MPI_Isend", 2, 12},    {"MPI_Irecv", 2, 12},         {"MPI_Sendrecv", 2, 10},
+        {"MPI_Ssend", 2, 0},     {"MPI_Startall", 6, 84},      {"MPI_Bcast", 2, 18},
+        {"MPI_Gather", 2, 6},    {"MPI_Scatterv", 2, 8},       {"MPI_Allgatherv", 2, 8},
+        {"MPI_Alltoall", 2, 20}, {"MPI_Alltoallv", 2, 16},     {"MPI_Neighbor_alltoall", 2, 12},
+        {"MPI_Put", 2, 22},      {"MPI_File_write_at", 2, 26}, {"MPI_Neighbor_alltoallv", 2, 4}};
     FOR_EACH_MPI(mpi) {
         const json_t *report = report_of_play(mpi, 2, "", "calls");
         for (size_t i = 0; i < sizeof expected / sizeof *expected; i++) {

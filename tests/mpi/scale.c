@@ -3,26 +3,17 @@
 
 #include <stdlib.h>
 
-/* A node's derived figures have no row in a report by process. */
-static const json_t *measured_rows(const json_t *report)
-{
-    json_t *rows = json_object_get(report, "rows");
-    for (size_t i = json_array_size(rows); i-- > 0;)
-        if (strstr(string_in(json_array_get(rows, i), "metric"), "derived:"))
-            json_array_remove(rows, i);
-    return rows;
-}
-
-/* 600 ranks are enough to be folded as they are read, and --by process turns that off. */
+/* 600 ranks are enough to be folded as they are read. An export is never folded. */
 TEST(a_folded_report_has_the_figures_of_an_unfolded_one)
 {
     assert_true(simulate_job(
         "study",
         (struct simulation){.ranks = 600, .ranks_per_node = 100, .regions = 2, .functions = 3}));
-    const json_t *folded = report_of("study"), *whole = report_of("study --by process");
+    shell_ok("lapwing export study -o whole.db");
+    const json_t *folded = report_of("study"), *whole = report_of("whole.db");
     assert_true(is_complete(folded));
-    const json_t *rows = measured_rows(folded);
-    assert_int_equal(json_array_size(rows), json_array_size(measured_rows(whole)));
+    const json_t *rows = json_object_get(folded, "rows");
+    assert_int_equal(json_array_size(rows), json_array_size(json_object_get(whole, "rows")));
     for (size_t i = 0; i < json_array_size(rows); i++) {
         const char *key;
         json_t *value;
@@ -31,7 +22,7 @@ TEST(a_folded_report_has_the_figures_of_an_unfolded_one)
             if (json_is_number(value))
                 assert_near(json_number_value(other), json_number_value(value),
                             strncmp(key, "call_p", 6) ? 1e-9 : 0.04);
-            else if (strcmp(key, "location") != 0)
+            else
                 assert_true(json_equal(other, value));
         }
     }

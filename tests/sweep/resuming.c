@@ -57,6 +57,14 @@ TEST(a_rebuilt_binary_is_noticed_unless_changes_are_ignored)
     assert_contains(shell_ok("lapwing sweep -o s -n 1 ./program").err, "./program has changed");
 }
 
+TEST(a_launch_made_while_changes_were_ignored_still_knows_its_program)
+{
+    write_file("program", "[ $LAPWING_ROUND != 2 ] || echo '# more' >> program\n");
+    shell_ok("lapwing sweep -o s -q -n 3 --ignore-changes sh program");
+    assert_contains(shell_ok("lapwing sweep -o s -n 3 --dry-run sh program").err,
+                    "2 earlier launches would be set aside");
+}
+
 TEST(versions_at_different_points_stay_side_by_side)
 {
     write_program("a");

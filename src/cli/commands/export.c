@@ -1,6 +1,6 @@
 #include "cli/command.h"
 #include "cli/exporting.h"
-#include "cli/tracing.h"
+#include "output/exports/trace.h"
 
 #include <unistd.h>
 
@@ -46,7 +46,7 @@ static const struct format {
     {"extrap", {NULL}, lw_extrap_write_text, .merges = true},
     {"extrap-json", {NULL}, lw_extrap_write_json, .merges = true},
     {"bgqncl", {NULL}, lw_bgqncl_write, .is_of_nodes = true},
-    {"trace", {NULL}, NULL, .is_timeline = true},
+    {"trace", {NULL}, lw_trace_write, .is_timeline = true},
 };
 
 static const struct format *format_by_ending(const char *path)
@@ -68,7 +68,8 @@ static void check_options(const struct lw_exporting *exporting, const struct for
     if (format->merges && export->with_failed)
         lw_usage_error("%s cannot mark a failed repetition; use --with-failed with csv or sqlite",
                        format->name);
-    if (format->is_binary && !exporting->output && isatty(STDOUT_FILENO))
+    if (format->is_binary && (!exporting->output || strcmp(exporting->output, "-") == 0) &&
+        isatty(STDOUT_FILENO))
         lw_usage_error("%s is not for a terminal; give -o FILE", format->name);
 }
 
@@ -99,13 +100,11 @@ static int run(int argc, char **argv)
         exporting.format ? &formats[LW_OPTION_CHOICE("--format", exporting.format, formats)]
                          : format_by_ending(exporting.output);
     check_options(&exporting, format);
-    if (format->is_timeline)
-        return lw_tracing_run(&exporting, argv + optind, argc - optind);
     exporting.context = format;
     exporting.merges = format->merges;
     exporting.writes_rows = format->writes_rows;
     exporting.filter.may_fold = format->is_of_nodes;
-    exporting.cannot_flag = format->merges;
+    exporting.is_timeline = format->is_timeline;
     return lw_exporting_run(&exporting, argv + optind, argc - optind);
 }
 

@@ -36,9 +36,10 @@ static bool is_wanted(const struct request *request, struct lw_span name)
 static bool may_be_wanted(const struct request *request, const struct lw_source *source)
 {
     for (int i = 0; i < request->name_count; i++) {
-        struct lw_span name = lw_span(request->names[i]);
-        const struct lw_span prefix = lw_span_split(&name, ':');
-        if (lw_text_matches(prefix, lw_span(source->prefix)) || lw_span_starts_with(prefix, "*"))
+        const char *name = request->names[i];
+        const struct lw_span start = {name, strcspn(name, ":*")};
+        if (name[start.size] == '*' ? strncmp(source->prefix, name, start.size) == 0
+                                    : lw_span_is(start, source->prefix))
             return true;
     }
     return request->name_count == 0;
@@ -188,6 +189,7 @@ static int run(int argc, char **argv)
         lw_json_number(&json, "version", 1);
         lw_json_begin_array(&json, "sources");
     }
+    bool has_any = false;
     size_t count = 0;
     while (lw_sources[count])
         count++;
@@ -195,9 +197,11 @@ static int run(int argc, char **argv)
         if (!may_be_wanted(&request, lw_sources[count]))
             continue;
         struct offer offer = survey(&request, lw_sources[count]);
+        const bool has_some = offer.counters.count > 0 || offer.reason || offer.hidden > 0;
+        has_any |= has_some;
         if (request.wants_json)
             put_offer(&json, &offer);
-        else if (offer.counters.count > 0 || offer.reason || offer.hidden > 0)
+        else if (has_some)
             print_offer(&offer, lw_style_wants_colour(STDOUT_FILENO));
         lw_array_free(&offer.counters);
     }
@@ -205,6 +209,9 @@ static int run(int argc, char **argv)
         lw_json_end_array(&json);
         lw_json_end_object(&json);
     }
+    if (!has_any)
+        lw_say("no listed counter fits; raw events and modifiers are not listed, but --counters "
+               "takes them");
     return LW_EXIT_FINE;
 }
 

@@ -150,6 +150,7 @@ static int model_inputs(const struct request *request, char *const *inputs, int 
     struct lw_table table;
     struct lw_selection selection;
     int status = LW_EXIT_USAGE;
+    lw_table_init(&table);
     if (lw_inputs_load(inputs, count, &request->filter, &table, &selection))
         status = model_table(request, &table, &selection, destination.stream);
     lw_selection_free(&selection);

@@ -91,6 +91,9 @@ static void take(struct line *line, const char *at, const char *end)
     for (; at < end; at++) {
         const bool redirects = *at == '<' || *at == '>';
         if (!line->quote && !line->is_escaped && (redirects || lw_is_space(*at))) {
+            /* The 2 of 2>log is no word either. */
+            line->is_redirected |=
+                redirects && line->start && line->start + strspn(line->start, "0123456789") == at;
             end_word(line);
             line->is_redirected |= redirects;
         } else {

@@ -114,15 +114,20 @@ static void run_command(struct attempt *attempt, uint32_t round)
         lw_say_failure(sweep, &attempt->job, subject, trial->failure.data, lw_buffer_span(tail));
 }
 
+/* Files are watched in any case, so that a later sweep can tell what each launch measured. */
+static bool must_stop(const struct lw_sweep *sweep)
+{
+    return sweep->watchlist.changed && !sweep->plan->ignores_changes;
+}
+
 /* The clean-up runs whatever became of the set-up and the command. */
 static void run_with_steps(struct attempt *attempt, uint32_t round)
 {
     struct lw_sweep *sweep = attempt->sweep;
     struct lw_job *job = &attempt->job;
     const uint64_t limit_ns = sweep->plan->timeout_ns;
-    if (!sweep->plan->ignores_changes)
-        lw_watchlist_begin(&sweep->watchlist, job);
-    if (sweep->watchlist.changed)
+    lw_watchlist_begin(&sweep->watchlist, job);
+    if (must_stop(sweep))
         return;
     const bool is_set_up =
         lw_step_run(sweep, job, "the set-up", &job->setup, limit_ns, &attempt->trial.failure);
@@ -154,7 +159,7 @@ static bool conclude(struct attempt *attempt, struct lw_error *error)
                        sweep->plan->folder, strerror(supervision->write_error),
                        supervision->is_rescued ? "; the last launch is in " : "",
                        supervision->is_rescued ? supervision->path.data : "");
-    return !sweep->watchlist.changed ||
+    return !must_stop(sweep) ||
            lw_fail(
                error,
                "%s changed while the sweep ran; run the same command to measure the new one, or "

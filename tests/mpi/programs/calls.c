@@ -54,6 +54,12 @@ static void collectives(void)
     MPI_Cart_create(world, 1, (const int[]){2}, (const int[]){1}, 0, &ring);
     MPI_Neighbor_alltoall(out, 3, MPI_INT, in, 3, MPI_INT, ring);
     MPI_Comm_free(&ring);
+    /* Each end of a line has one neighbour, and room for 7 items from the one that it lacks. */
+    MPI_Comm line;
+    MPI_Cart_create(world, 1, (const int[]){2}, (const int[]){0}, 0, &line);
+    const int sides[] = {rank ? 2 : 7, rank ? 7 : 2};
+    MPI_Neighbor_alltoallv(out, sides, starts, MPI_INT, in, sides, starts, MPI_INT, line);
+    MPI_Comm_free(&line);
 }
 
 static void windows_and_files(MPI_Comm reversed)
