@@ -116,21 +116,26 @@ static struct lw_finding find_layer(const struct tool *tool, char *const *argume
     return finding;
 }
 
-/* Whether the start of a file holds one of the texts, which end in NULL. */
-static bool mentions(const char *path, size_t limit_bytes, const char *const *texts)
+/* Whether the start of a file holds `stem`, followed by one of the endings, which end in NULL. */
+static bool mentions(const char *path, size_t limit_bytes, const char *stem,
+                     const char *const *endings)
 {
     struct lw_buffer content = {0};
     bool found = false;
-    if (lw_file_read(path, limit_bytes, &content))
-        for (; *texts && !found; texts++)
-            found = memmem(lw_buffer_text(&content), content.size, *texts, strlen(*texts));
+    lw_file_read(path, limit_bytes, &content);
+    struct lw_span rest = lw_buffer_span(&content);
+    for (const char *at; !found && (at = memmem(rest.data, rest.size, stem, strlen(stem)));) {
+        rest = lw_span_after(rest, (size_t)(at - rest.data) + strlen(stem));
+        for (const char *const *ending = endings; *ending; ending++)
+            found |= lw_span_starts_with(rest, *ending);
+    }
     lw_buffer_free(&content);
     return found;
 }
 
-static bool system_has(const char *const *libraries)
+static bool system_has(const char *stem, const char *const *endings)
 {
-    return mentions(lw_sysfs_path("/etc/ld.so.cache"), MOST_CACHE_BYTES, libraries);
+    return mentions(lw_sysfs_path("/etc/ld.so.cache"), MOST_CACHE_BYTES, stem, endings);
 }
 
 /*
@@ -139,13 +144,11 @@ static bool system_has(const char *const *libraries)
  */
 static bool needs_old_variable(unsigned bits, const char *program)
 {
-    static const char *const libraries[] = {"kokkoscore.so.12",  "kokkoscore.so.13",
-                                            "kokkoscore.so.3.0", "kokkoscore.so.3.1",
-                                            "kokkoscore.so.3.2", "kokkoscore.so.3.3",
-                                            "kokkoscore.so.3.4", "kokkoscore.so.3.5",
-                                            "kokkoscore.so.3.6", NULL};
-    return (bits & OLD_KOKKOS) || system_has(libraries) ||
-           (program && mentions(program, HEAD_BYTES, libraries));
+    static const char stem[] = "kokkoscore.so.";
+    static const char *const versions[] = {"12",  "13",  "3.0", "3.1", "3.2",
+                                           "3.3", "3.4", "3.5", "3.6", NULL};
+    return (bits & OLD_KOKKOS) || system_has(stem, versions) ||
+           (program && mentions(program, HEAD_BYTES, stem, versions));
 }
 
 static void set(const struct tool *tool, const char *variable, const char *path)
@@ -160,7 +163,7 @@ static bool runs_on_libgomp(const char *program)
 {
     const char *preloaded = getenv("LD_PRELOAD");
     return program && !(preloaded && strstr(preloaded, "omp")) &&
-           mentions(program, HEAD_BYTES, (const char *const[]){"libgomp.so.1", NULL});
+           mentions(program, HEAD_BYTES, "libgomp.so.", (const char *const[]){"1", NULL});
 }
 
 void lw_markers_prepare(const char *program, char *const *arguments)
@@ -191,7 +194,7 @@ static const char *remark(const struct tool *tool)
     if (tool->bit == KOKKOS)
         return needs_old_variable(chosen(), NULL) ? "also from Kokkos before 3.7"
                                                   : "before Kokkos 3.7 with --markers old-kokkos";
-    return system_has((const char *const[]){"libomp.so", "libiomp5.so", NULL})
+    return system_has("lib", (const char *const[]){"omp.so", "iomp5.so", NULL})
                ? "on LLVM's runtime; GCC's programs need LD_PRELOAD=libomp.so.5"
                : "on LLVM's runtime, which is not among the system's libraries; not on GCC's";
 }
