@@ -16,8 +16,7 @@ struct lw_wards {
 void lw_wards_start(struct lw_wards *wards, struct lw_keeper *keeper);
 /* Takes the segments that are waiting. */
 void lw_wards_admit(struct lw_wards *wards);
-/* Saves finished repetitions, and running totals too if asked. Salvages the dead, and drops them.
- */
+/* Saves finished repetitions, and running totals too if asked. Salvages and drops the dead. */
 void lw_wards_save(struct lw_wards *wards, bool with_totals);
 /* Saves all that is left, and frees the wards. Processes that live on finish their own records. */
 void lw_wards_finish(struct lw_wards *wards);

@@ -125,8 +125,7 @@ static void add_phase(struct page *page, const struct lw_live_row *row)
     add_quantity(page, total_s, "s");
     add_quantity(page, total_s / (double)row->calls, "s");
     add_quantity(page, row->calls_per_s, "/s");
-    /* A repetition's or a device's time comes in when it ends, whichever interval it was spent in.
-     */
+    /* A repetition's or a device's time comes in when it ends, whenever it was spent. */
     const bool has_share = !isnan(row->busy_share) && row->key.phase != 0 && !*device;
     lw_grid_add(&page->grid, LW_STYLE_RIGHT,
                 has_share ? lw_format_percent(row->busy_share).text : "");

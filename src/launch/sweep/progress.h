@@ -1,5 +1,4 @@
-/* How far a sweep has come, on standard error: a bar on a terminal, and else a line now and then.
- */
+/* How far a sweep has come, on standard error: a bar on a terminal, else a line now and then. */
 #ifndef LW_LAUNCH_SWEEP_PROGRESS_H
 #define LW_LAUNCH_SWEEP_PROGRESS_H
 
