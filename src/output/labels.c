@@ -69,6 +69,22 @@ void lw_label_add_unclosed(struct lw_buffer *out, const struct lw_table *table)
     free(calls);
 }
 
+/* A launch's facts are those of one process, and a job has others on further nodes. */
+static void add_other_nodes(struct lw_buffer *out, const struct lw_table *table, const char *host)
+{
+    struct lw_intern others = {0};
+    for (uint32_t id = 0; id < lw_intern_count(&table->locations); id++) {
+        const uint32_t node = lw_table_location(table, id)->on[LW_AXIS_NODE];
+        if (node != LW_NO_ID && strcmp(lw_table_text(table, node), host) != 0)
+            lw_intern(&others, LW_SPAN_OF(node));
+    }
+    const uint32_t count = lw_intern_count(&others);
+    if (count > 0)
+        lw_buffer_printf(out, " and %s more node%s", lw_format_count(count).text,
+                         count == 1 ? "" : "s");
+    lw_intern_free(&others);
+}
+
 void lw_label_add_origin(struct lw_buffer *out, const struct lw_table *table, const char *separator)
 {
     static const char *const facts[][2] = {
@@ -80,6 +96,8 @@ void lw_label_add_origin(struct lw_buffer *out, const struct lw_table *table, co
         if (value)
             lw_buffer_printf(out, "%s%s%.*s", out->size > 0 ? separator : "", facts[i][1],
                              facts[i][1][0] ? 12 : 100, value);
+        if (value && strcmp(facts[i][0], "host") == 0)
+            add_other_nodes(out, table, value);
     }
 }
 
