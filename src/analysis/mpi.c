@@ -169,7 +169,7 @@ static void warn_of_ranks(struct lw_table *table, const struct lw_mpi_profile *p
         return;
     struct lw_buffer list = {0};
     lw_ranges_write(ranks, "rank", &list);
-    lw_table_warn(table, code, "%s of %u (launch %.8s) %s", lw_buffer_text(&list), profile->size,
+    lw_table_warn(table, code, "%s of %u (launch %s) %s", lw_buffer_text(&list), profile->size,
                   lw_table_text(table, table->launches.items[profile->launch].name), fate);
     table->launches.items[profile->launch].complete = false;
     lw_buffer_free(&list);
@@ -190,7 +190,7 @@ static void warn_of_regions(struct lw_table *table, const struct lw_mpi_profile 
         lw_buffer_printf(&list, "; %zu more regions lack ranks", count - MOST_NAMED_REGIONS);
     if (count > 0)
         lw_table_warn(table, "mpi-regions-differ",
-                      "the ranks of launch %.8s disagree on their regions: %s. A region's figures "
+                      "the ranks of launch %s disagree on their regions: %s. A region's figures "
                       "are of the ranks that entered it, and a node's links follow its lowest rank",
                       lw_table_text(table, table->launches.items[profile->launch].name),
                       lw_buffer_text(&list));
