@@ -188,6 +188,42 @@ TEST(a_side_that_only_failed_is_no_clean_result)
                         "one side has only failures");
 }
 
+static void run_four_times(const char *study, const char *command)
+{
+    shell("for i in 1 2 3 4; do lapwing run -q -o %s -- %s; done", study, command);
+}
+
+#define STEPS(count) "act clock 0 loop " #count " { begin a tick 100 pop } "
+
+TEST(a_program_that_stops_early_is_not_faster)
+{
+    run_four_times("base", STEPS(10));
+    run_four_times("killed", STEPS(5) "raise 9");
+    run_four_times("failed", STEPS(5) "exit 1");
+    assert_contains(string_in(item(comparison_of("base killed", 3), "rows", 0), "reason"),
+                    "cut short");
+    comparison_of("base failed", 3);
+    comparison_of("failed failed", 0);
+    shell_ok("mkdir some && cp -r base killed some");
+    const json_t *row = item(comparison_of("base some", 0), "rows", 0);
+    assert_real(number_in(row, "new_launches"), 4);
+    assert_false(has_flag(row, "partial"));
+}
+
+#define FIRST_CASE "act clock 0 repeat K 0 2 { tick 5 } "
+
+TEST(a_case_that_a_side_never_finished_is_no_clean_result)
+{
+    run_four_times("base", FIRST_CASE "repeat L 1 2 { tick 5 }");
+    run_four_times("killed", FIRST_CASE "raise 9");
+    run_four_times("warmed", FIRST_CASE "warmup L tick 5 endrep rep L");
+    for (int i = 0; i < 2; i++) {
+        const json_t *comparison = comparison_of(i ? "base killed" : "base warmed", 3);
+        assert_string_equal(string_in(item(comparison, "rows", 0), "verdict"), "same");
+        assert_contains(string_in(item(comparison, "rows", 1), "reason"), "only failures");
+    }
+}
+
 TEST(a_failed_check_fails_the_comparison)
 {
     shell("lapwing sweep -o s -n 4 act clock 0 repeat K 0 1 { tick 1 } rep K check 0 endrep");

@@ -52,22 +52,28 @@ static bool find_rates(struct court *court, const struct lw_question *question,
 }
 
 /* A launch that fails may not come to its cases, so its whole point is noted too. */
-static void find_losses(struct court *court)
+static void find_losses(struct court *court, bool with_warmup)
 {
+    const struct lw_table *table = court->table;
     const struct lw_sides *sides = &court->comparison->sides;
-    struct lw_intern kept = {0};
-    for (int counts = 1; counts >= 0; counts--) {
-        for (uint32_t id = 0; id < court->table->repetitions.count; id++) {
-            const struct lw_repetition *pass = &court->table->repetitions.items[id];
-            const uint32_t key[] = {lw_side_of(sides, pass), sides->subjects[pass->case_id]};
-            if (key[0] == LW_NO_ID || lw_table_is_measured(court->table, id, true) != counts)
-                continue;
-            court->comparison->has_failed_check |= (pass->flags & LW_FLAG_FAILED) != 0;
-            if (lw_intern_find(&kept, LW_SPAN_OF(key)) == LW_NO_ID)
-                lw_intern(counts ? &kept : &court->lost, LW_SPAN_OF(key));
-        }
+    struct lw_intern kept = {0}, failed = {0};
+    for (uint32_t id = 0; id < table->repetitions.count; id++) {
+        const struct lw_repetition *pass = &table->repetitions.items[id];
+        const uint32_t key[] = {lw_side_of(sides, pass), sides->subjects[pass->case_id]};
+        if (key[0] == LW_NO_ID)
+            continue;
+        court->comparison->has_failed_check |= (pass->flags & LW_FLAG_FAILED) != 0;
+        if (!lw_table_is_measured(table, id, true) ||
+            lw_evidence_is_cut_short(&court->evidence, table, pass))
+            lw_intern(&failed, LW_SPAN_OF(key));
+        else if (lw_table_is_measured(table, id, with_warmup))
+            lw_intern(&kept, LW_SPAN_OF(key));
     }
+    for (uint32_t id = 0; id < lw_intern_count(&failed); id++)
+        if (lw_intern_find(&kept, lw_intern_key(&failed, id)) == LW_NO_ID)
+            lw_intern(&court->lost, lw_intern_key(&failed, id));
     lw_intern_free(&kept);
+    lw_intern_free(&failed);
 }
 
 static bool has_all_of(const struct lw_table *table, uint32_t set, uint32_t part)
@@ -252,7 +258,7 @@ bool lw_compare(struct lw_comparison *comparison, struct lw_table *table,
     if (is_fine) {
         lw_evidence_gather(&court.evidence, table, selection, &groups, &comparison->sides,
                            question->rules);
-        find_losses(&court);
+        find_losses(&court, selection->with_warmup);
         for (uint32_t side = 1; side < comparison->sides.count; side++)
             find_changes(&court, side);
         judge_all(&court);

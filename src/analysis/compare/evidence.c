@@ -19,6 +19,7 @@ struct gathering {
     const struct lw_selection *selection;
     const struct lw_sides *sides;
     struct lw_evidence_rules rules;
+    uint32_t cut_short;        /* text: the reason for such a launch's missing totals */
     uint8_t *relevance;        /* by metric */
     uint8_t *best;             /* by subject: the highest relevance among its metrics */
     bool *has_finer;           /* by metric: it is measured in something finer than a launch */
@@ -70,6 +71,27 @@ static bool is_wanted(const struct gathering *gathering, const struct lw_group *
                             gathering->best[gathering->sides->subjects[group->case_id]];
 }
 
+/* An exit status that every launch has is just how the command ends, as grep's may be. */
+static bool *find_bad_endings(const struct lw_table *table)
+{
+    bool *ended_badly = lw_allocate(table->launches.count, sizeof *ended_badly);
+    bool statuses_differ = false;
+    for (uint32_t id = 1; id < table->launches.count; id++)
+        statuses_differ |=
+            lw_table_fact(table, id, "exit_status") != lw_table_fact(table, 0, "exit_status");
+    for (uint32_t id = 0; id < table->launches.count; id++)
+        ended_badly[id] = !table->launches.items[id].complete ||
+                          (statuses_differ && lw_table_fact(table, id, "exit_status"));
+    return ended_badly;
+}
+
+bool lw_evidence_is_cut_short(const struct lw_evidence *evidence, const struct lw_table *table,
+                              const struct lw_repetition *pass)
+{
+    return evidence->ended_badly[pass->launch] &&
+           lw_table_case(table, pass->case_id)->benchmark == LW_NO_ID;
+}
+
 static void add_marks(struct gathering *gathering, const struct lw_group *group)
 {
     const struct lw_table *table = gathering->table;
@@ -80,7 +102,9 @@ static void add_marks(struct gathering *gathering, const struct lw_group *group)
     for (size_t next = 0; next < group->count;) {
         const struct lw_repetition *pass =
             &table->repetitions.items[table->samples.items[group->samples[next]].repetition];
-        const struct lw_merged merged = lw_group_merge_next(group, table, &next);
+        struct lw_merged merged = lw_group_merge_next(group, table, &next);
+        if (lw_evidence_is_cut_short(gathering->evidence, table, pass))
+            merged = (struct lw_merged){.value = NAN, .missing = gathering->cut_short};
         mark.value = (double)merged.value;
         mark.side = lw_side_of(gathering->sides, pass);
         mark.launch = isfinite(mark.value) ? pass->launch : LW_NO_ID;
@@ -151,21 +175,22 @@ static void testify(struct gathering *gathering)
     }
 }
 
-void lw_evidence_gather(struct lw_evidence *evidence, const struct lw_table *table,
+void lw_evidence_gather(struct lw_evidence *evidence, struct lw_table *table,
                         const struct lw_selection *selection, const struct lw_groups *groups,
                         const struct lw_sides *sides, struct lw_evidence_rules rules)
 {
-    *evidence = (struct lw_evidence){0};
+    *evidence = (struct lw_evidence){.ended_badly = find_bad_endings(table)};
     const uint32_t metrics = lw_intern_count(&table->metrics);
-    struct gathering gathering = {evidence,
-                                  table,
-                                  selection,
-                                  sides,
-                                  rules,
-                                  .relevance = lw_allocate(metrics, sizeof(uint8_t)),
-                                  .best =
-                                      lw_allocate(lw_intern_count(&table->cases), sizeof(uint8_t)),
-                                  .has_finer = lw_allocate(metrics, sizeof(bool))};
+    struct gathering gathering = {
+        evidence,
+        table,
+        selection,
+        sides,
+        rules,
+        lw_table_add_text(table, lw_span("one side's launches failed or were cut short")),
+        .relevance = lw_allocate(metrics, sizeof(uint8_t)),
+        .best = lw_allocate(lw_intern_count(&table->cases), sizeof(uint8_t)),
+        .has_finer = lw_allocate(metrics, sizeof(bool))};
     survey(&gathering, groups);
     LW_EACH(group, &groups->all)
         if (is_wanted(&gathering, group))
@@ -184,4 +209,5 @@ void lw_evidence_free(struct lw_evidence *evidence)
     lw_intern_free(&evidence->topics);
     lw_array_free(&evidence->testimonies);
     free(evidence->readings);
+    free(evidence->ended_badly);
 }

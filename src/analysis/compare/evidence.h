@@ -21,9 +21,10 @@ struct lw_testimony {
 
 struct lw_evidence {
     struct lw_intern topics;
-    LW_ARRAY(struct lw_testimony)
-    testimonies; /* by subject and topic as a report has them; then by side */
+    /* By subject and topic as a report has them; then by side. */
+    LW_ARRAY(struct lw_testimony) testimonies;
     struct lw_reading *readings;
+    bool *ended_badly; /* by launch */
 };
 
 struct lw_evidence_rules {
@@ -31,9 +32,12 @@ struct lw_evidence_rules {
     bool with_launch;        /* a launch's totals, even where there is something finer */
 };
 
-void lw_evidence_gather(struct lw_evidence *evidence, const struct lw_table *table,
+void lw_evidence_gather(struct lw_evidence *evidence, struct lw_table *table,
                         const struct lw_selection *selection, const struct lw_groups *groups,
                         const struct lw_sides *sides, struct lw_evidence_rules rules);
 void lw_evidence_free(struct lw_evidence *evidence);
+/* Whether these are the totals of a launch that stopped early, and so would look fast. */
+bool lw_evidence_is_cut_short(const struct lw_evidence *evidence, const struct lw_table *table,
+                              const struct lw_repetition *pass);
 
 #endif
