@@ -148,6 +148,13 @@ TEST(more_of_a_rate_is_faster_and_other_attributes_need_asking_for)
     comparison_of("base new --lower-is-better '*MBps'", 1);
 }
 
+TEST(a_count_is_no_rate_whatever_its_name)
+{
+    write_file("a.csv", "metric,value,kind\npapi:PAPI_FP_OPS,100,count\n");
+    const json_t *row = item(comparison_of("a.csv a.csv", 3), "rows", 0);
+    assert_true(json_is_false(json_object_get(row, "higher_is_better")));
+}
+
 TEST(zeros_negatives_and_missing_values_get_no_made_up_change)
 {
     write_logs("base", "[::] A | | none=0 some=0 below=-10 unknown=1\n");

@@ -34,15 +34,15 @@ static bool sounds_like(const struct lw_table *table, uint32_t id, const char *c
 
 bool lw_metric_is_rate(const struct lw_table *table, uint32_t metric)
 {
-    return lw_table_metric(table, metric)->kind != LW_KIND_DURATION &&
-           sounds_like(table, metric, rates);
+    const uint32_t kind = lw_table_metric(table, metric)->kind;
+    return kind != LW_KIND_DURATION && kind != LW_KIND_COUNT && sounds_like(table, metric, rates);
 }
 
 enum lw_relevance lw_metric_relevance(const struct lw_table *table, uint32_t metric)
 {
     if (lw_table_metric(table, metric)->kind == LW_KIND_DURATION)
         return LW_IS_A_DURATION;
-    return sounds_like(table, metric, times) || sounds_like(table, metric, rates)
+    return sounds_like(table, metric, times) || lw_metric_is_rate(table, metric)
                ? LW_SOUNDS_LIKE_SPEED
                : LW_TELLS_NOTHING;
 }
