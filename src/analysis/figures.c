@@ -111,6 +111,43 @@ static void add_throughput(struct lw_figures *figures, const struct lw_table *ta
     }
 }
 
+static void count_visits(struct lw_figures *figures, struct lw_table *table,
+                         const struct lw_selection *selection)
+{
+    struct lw_intern seen = {0}, places = {0};
+    LW_ARRAY(uint64_t) visits = {0};
+    uint32_t last[3] = {LW_NO_ID};
+    LW_EACH(sample, &table->samples) {
+        const uint32_t *on = lw_table_location(table, sample->location)->on;
+        if ((on[LW_AXIS_CORE] == LW_NO_ID && on[LW_AXIS_LANE] == LW_NO_ID) ||
+            sample->phase == LW_ROOT)
+            continue;
+        const uint32_t parent = lw_table_phase(table, sample->phase)->parent;
+        const uint32_t visit[] = {sample->repetition, sample->location, parent};
+        if (memcmp(visit, last, sizeof last) == 0) /* spares most of the look-ups */
+            continue;
+        memcpy(last, visit, sizeof last);
+        const uint32_t known = lw_intern_count(&seen);
+        if (!lw_table_is_measured(table, sample->repetition, selection->with_warmup) ||
+            lw_intern(&seen, LW_SPAN_OF(visit)) < known)
+            continue;
+        const uint32_t key[] = {table->repetitions.items[sample->repetition].case_id,
+                                lw_table_add_place(table, sample->location, figures->by), parent};
+        const uint32_t id = lw_intern(&places, LW_SPAN_OF(key));
+        if (lw_array_extend(&visits, (size_t)id + 1))
+            visits.items[id]++;
+    }
+    LW_EACH(row, &figures->rows) {
+        const uint32_t key[] = {row->case_id, row->place,
+                                lw_table_phase(table, row->phase)->parent};
+        const uint32_t id = lw_intern_find(&places, LW_SPAN_OF(key));
+        row->visits = row->phase != LW_ROOT && id < visits.count ? visits.items[id] : 0;
+    }
+    lw_intern_free(&seen);
+    lw_intern_free(&places);
+    lw_array_free(&visits);
+}
+
 void lw_figures_find(struct lw_figures *figures, struct lw_table *table,
                      const struct lw_selection *selection, uint32_t by)
 {
@@ -133,6 +170,8 @@ void lw_figures_find(struct lw_figures *figures, struct lw_table *table,
         first = next;
     }
     add_throughput(figures, table);
+    if (by & (1U << LW_AXIS_CORE | 1U << LW_AXIS_LANE))
+        count_visits(figures, table, selection);
     lw_derived_withhold_watts(figures, table);
     lw_array_free(&values);
     lw_groups_free(&groups);
@@ -156,6 +195,8 @@ double lw_figure_location_mean(const struct lw_figure *figure)
 {
     if (figure->samples == 0)
         return NAN;
+    if (figure->visits > 0 && !figure->missing)
+        return (double)(figure->total / (long double)figure->visits);
     if (figure->locations <= 1)
         return (double)figure->mean;
     return (double)figure->total / ((double)figure->samples * figure->locations);

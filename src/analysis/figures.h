@@ -28,6 +28,8 @@ struct lw_figure {
     uint32_t locations; /* the most in one repetition */
     double imbalance;   /* of a duration: the slowest over the mean, less 1 */
     double low, high;   /* of a gauge */
+    /* Of a lap: how many repetitions and lanes of this place had it, or a lap beside it. */
+    uint64_t visits;
 };
 
 struct lw_figures {
@@ -42,8 +44,8 @@ void lw_figures_free(struct lw_figures *figures);
 /* Whether a check failed in a selected case. */
 bool lw_figures_have_failure(const struct lw_figures *figures);
 /*
- * The mean over repetitions and locations. Such means add up to a core's whole, and give true
- * shares. Medians, or slowest lanes, would not.
+ * The mean over repetitions and locations, with those that passed a lap by. Such means add up to a
+ * core's whole, and give true shares. Medians, or slowest lanes, would not.
  */
 double lw_figure_location_mean(const struct lw_figure *figure);
 

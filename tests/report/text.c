@@ -96,3 +96,14 @@ TEST(many_cases_without_phases_make_one_table)
                                                         " 2 int 2 500 ±10.0% 1.5 ±0.0%\n"
                                                         " 3 long 1 300 -\n");
 }
+
+/* Each of four lanes is busy for 1,000 cycles in each of two passes: 2,000 of the 8,000 are work.
+ */
+TEST(a_lap_that_only_some_lanes_or_passes_run_has_its_true_share)
+{
+    write_file("in.csv", "benchmark,phase,metric,value,repetition,core,lane,flags\n"
+                         "K,load,cycles,1000,0,0,0,\nK,store,cycles,1000,1,0,0,\n");
+    shell_ok("for pass in 0 1; do for lane in 1 2 3; do "
+             "echo K,wait,cycles,1000,$pass,0,$lane,waiting; done; done >> in.csv");
+    assert_contains(squeezed("lapwing report in.csv --by core"), " 0 75.0% 250 125 125 750\n");
+}
