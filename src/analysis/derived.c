@@ -12,22 +12,22 @@ enum {
 
 /* A "*" in `over` matches anything, which then stands for the "*" in `under` and `name`. */
 static const struct rule {
-    const char *over, *over_unit, *under, *name, *unit;
+    const char *over, *over_unit, *under, *under_unit, *name, *unit;
     double factor;
-} rules[] = {{"perf:instructions*", "", "perf:cycles*", "ipc*", "", 1},
-             {"papi:PAPI_TOT_INS", "", "papi:PAPI_TOT_CYC", "papi:ipc", "", 1},
-             {"perf:cache-misses*", "", "perf:cache-references*", "cache-miss-rate*", "%", 100},
-             {"perf:branch-misses*", "", "perf:branches*", "branch-miss-rate*", "%", 100},
-             {"perf:*-load-misses", "", "perf:*-loads", "*-load-miss-rate", "%", 100},
-             {"perf:*-store-misses", "", "perf:*-stores", "*-store-miss-rate", "%", 100},
-             {"papi:PAPI_*_DCM", "", "papi:PAPI_*_DCA", "papi:*-dcache-miss-rate", "%", 100},
-             {"papi:PAPI_*_TCM", "", "papi:PAPI_*_TCA", "papi:*-cache-miss-rate", "%", 100},
-             {"papi:PAPI_BR_MSP", "", "papi:PAPI_BR_CN", "papi:branch-miss-rate", "%", 100},
-             {"energy:*", "J", "time", "*:watts", "W", 1},
-             {"energy:*", "J", "items", "*:joules_per_item", "J", 1},
-             {"perf:power/*", "J", "time", "power/*:watts", "W", 1},
-             {"perf:power/*", "J", "items", "power/*:joules_per_item", "J", 1},
-             {"net:*x_bytes", "B", "time", "*x_bandwidth", "B/s", 1}};
+} rules[] = {{"perf:instructions*", "", "perf:cycles*", "", "ipc*", "", 1},
+             {"papi:PAPI_TOT_INS", "", "papi:PAPI_TOT_CYC", "", "papi:ipc", "", 1},
+             {"perf:cache-misses*", "", "perf:cache-references*", "", "cache-miss-rate*", "%", 100},
+             {"perf:branch-misses*", "", "perf:branches*", "", "branch-miss-rate*", "%", 100},
+             {"perf:*-load-misses", "", "perf:*-loads", "", "*-load-miss-rate", "%", 100},
+             {"perf:*-store-misses", "", "perf:*-stores", "", "*-store-miss-rate", "%", 100},
+             {"papi:PAPI_*_DCM", "", "papi:PAPI_*_DCA", "", "papi:*-dcache-miss-rate", "%", 100},
+             {"papi:PAPI_*_TCM", "", "papi:PAPI_*_TCA", "", "papi:*-cache-miss-rate", "%", 100},
+             {"papi:PAPI_BR_MSP", "", "papi:PAPI_BR_CN", "", "papi:branch-miss-rate", "%", 100},
+             {"energy:*", "J", "time", "s", "*:watts", "W", 1},
+             {"energy:*", "J", "items", "", "*:joules_per_item", "J", 1},
+             {"perf:power/*", "J", "time", "s", "power/*:watts", "W", 1},
+             {"perf:power/*", "J", "items", "", "power/*:joules_per_item", "J", 1},
+             {"net:*x_bytes", "B", "time", "s", "*x_bandwidth", "B/s", 1}};
 
 static bool capture(const char *pattern, struct lw_span name, struct lw_span *captured)
 {
@@ -129,8 +129,8 @@ static void apply(struct block *block, const struct rule *rule, size_t over)
         return;
     fill_in(&block->name, "", rule->under, captured);
     size_t under = 0;
-    while (under < block->count && !lw_span_equal(name_of(table, block->groups[under].metric),
-                                                  lw_buffer_span(&block->name)))
+    while (under < block->count && !lw_metric_is(table, block->groups[under].metric,
+                                                 lw_buffer_text(&block->name), rule->under_unit))
         under++;
     if (under == block->count)
         return;
@@ -144,6 +144,8 @@ static void apply(struct block *block, const struct rule *rule, size_t over)
                                      LW_KIND_GAUGE, metric->extent);
     row.is_selected = rows[over].is_selected;
     row.calls = rows[over].calls;
+    if (!row.missing)
+        row.missing = rows[over].missing ? rows[over].missing : rows[under].missing;
     row.coverage = fmin(rows[over].coverage, rows[under].coverage);
     (void)lw_array_push(&block->figures->rows, row);
 }

@@ -105,6 +105,7 @@ static void add_throughput(struct lw_figures *figures, const struct lw_table *ta
             time = row;
         else if (time && time->case_id == row->case_id && time->phase == row->phase &&
                  time->place == row->place && time->sum > 0 && !time->missing && !row->missing &&
+                 row->samples <= time->samples &&
                  (lw_metric_is(table, row->metric, "bytes", "B") ||
                   lw_metric_is(table, row->metric, "items", "")))
             row->throughput = (double)(row->sum / time->sum);

@@ -96,6 +96,10 @@ static void add_row(struct page *page, const struct lw_figure *figure)
     /* With one call to a sample, the median and the spread have said it already. */
     const bool has_calls =
         metric->kind == LW_KIND_DURATION && figure->calls > figure->samples * figure->locations;
+    /* The sheet makes a rate of any sum of work, but work and time may not be of the same passes.
+     */
+    const bool has_sum =
+        lw_metric_is(table, figure->metric, "time", "s") || !isnan(figure->throughput);
     const struct lw_sheet_row row = {
         .phase = figure->phase,
         .place = label_place(page, figure->place),
@@ -104,7 +108,7 @@ static void add_row(struct page *page, const struct lw_figure *figure)
         .calls = figure->calls,
         .median = (double)figure->median,
         .spread = figure->spread,
-        .sum = (double)figure->sum,
+        .sum = has_sum ? (double)figure->sum : NAN,
         .self_share = figure->total > 0 ? figure->self / (double)figure->total : NAN,
         .imbalance = figure->imbalance,
         .low = figure->low,

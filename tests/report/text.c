@@ -107,3 +107,28 @@ TEST(a_lap_that_only_some_lanes_or_passes_run_has_its_true_share)
              "echo K,wait,cycles,1000,$pass,0,$lane,waiting; done; done >> in.csv");
     assert_contains(squeezed("lapwing report in.csv --by core"), " 0 75.0% 250 125 125 750\n");
 }
+
+TEST(work_and_time_of_different_passes_give_no_throughput)
+{
+    static const char *const gaps[] = {"K,k,time,s,,1\nK,k,bytes,B,8,1\n", "K,k,bytes,B,8,1\n",
+                                       "K,k,time,s,1,1\nK,k,bytes,B,,1\n"};
+    for (size_t i = 0; i < sizeof gaps / sizeof *gaps; i++) {
+        write_file("in.csv", text_of("benchmark,phase,metric,unit,value,repetition\n"
+                                     "K,k,time,s,1,0\nK,k,bytes,B,8,0\n%s",
+                                     gaps[i]));
+        assert_lacks(squeezed("lapwing report in.csv"), "B/s");
+        assert_contains(squeezed("lapwing report in.csv"), " bytes 8 B");
+        assert_null(json_object_get(row_of(report_of("in.csv"), "k", "bytes"), "throughput"));
+    }
+}
+
+TEST(watts_need_seconds_and_say_when_passes_are_missing)
+{
+    write_file("in.csv", "benchmark,phase,metric,unit,value\n"
+                         "K,a,time,ms,1000\nK,a,energy:cpu,J,10\n"
+                         "K,b,time,s,2\nK,b,energy:cpu,J,10\nK,b,time,s,2\nK,b,energy:cpu,J,\n");
+    const json_t *report = report_of("in.csv");
+    assert_int_equal(json_array_size(rows_of(report, "a", "derived:cpu:watts")), 0);
+    assert_real(figure_of(report, "b", "derived:cpu:watts", "median"), 5);
+    assert_contains(string_in(row_of(report, "b", "derived:cpu:watts"), "missing"), "no number");
+}
