@@ -10,14 +10,25 @@ static int compare_parameters(const struct lw_table *table, const struct lw_para
     return lw_value_compare(lw_table_parameter_value(table, x), lw_table_parameter_value(table, y));
 }
 
+struct order {
+    const struct lw_table *table;
+    struct lw_intern benchmarks; /* as they come; a name's text may be older, as a phase's */
+};
+
+static uint32_t rank_of(const struct order *order, uint32_t benchmark)
+{
+    return benchmark == LW_NO_ID ? LW_NO_ID
+                                 : lw_intern_find(&order->benchmarks, LW_SPAN_OF(benchmark));
+}
+
 static int compare_cases(const void *a, const void *b, void *context)
 {
-    const struct lw_table *table = context;
+    const struct lw_table *table = ((const struct order *)context)->table;
     const uint32_t x_id = ((const struct lw_case_counts *)a)->case_id;
     const uint32_t y_id = ((const struct lw_case_counts *)b)->case_id;
     const struct lw_case *x = lw_table_case(table, x_id), *y = lw_table_case(table, y_id);
     if (x->benchmark != y->benchmark)
-        return LW_COMPARE(x->benchmark, y->benchmark);
+        return rank_of(context, x->benchmark) < rank_of(context, y->benchmark) ? -1 : 1;
     size_t x_count, y_count;
     const struct lw_parameter *xs = lw_table_parameters(table, x->parameters, &x_count);
     const struct lw_parameter *ys = lw_table_parameters(table, y->parameters, &y_count);
@@ -57,16 +68,19 @@ void lw_cases_find(struct lw_cases *cases, const struct lw_table *table,
             all[pass->case_id].launches += lw_intern(&seen, LW_SPAN_OF(key)) == known;
         previous = pass;
     }
+    struct order order = {.table = table};
     for (uint32_t id = 0; id < count; id++) {
+        lw_intern(&order.benchmarks, LW_SPAN_OF(lw_table_case(table, id)->benchmark));
         all[id].case_id = id;
         cases->ranks[id] = LW_NO_ID;
         if (all[id].launches > 0 && selection->cases[id]) /* a comparison adds cases of none */
             (void)lw_array_push(&cases->shown, all[id]);
     }
     if (cases->shown.count > 1)
-        qsort_r(cases->shown.items, cases->shown.count, sizeof *all, compare_cases, (void *)table);
+        qsort_r(cases->shown.items, cases->shown.count, sizeof *all, compare_cases, &order);
     for (uint32_t rank = 0; rank < cases->shown.count; rank++)
         cases->ranks[cases->shown.items[rank].case_id] = rank;
+    lw_intern_free(&order.benchmarks);
     lw_intern_free(&seen);
     free(all);
 }

@@ -132,3 +132,10 @@ TEST(watts_need_seconds_and_say_when_passes_are_missing)
     assert_real(figure_of(report, "b", "derived:cpu:watts", "median"), 5);
     assert_contains(string_in(row_of(report, "b", "derived:cpu:watts"), "missing"), "no number");
 }
+
+TEST(benchmarks_are_in_the_order_in_which_they_came)
+{
+    write_file("log", "[::] A | next=C | t=1\n[::] B | | t=2\n[::] C | | t=3\n");
+    assert_string_equal(shell_ok("lapwing report log -f json | jq -j '.rows[].benchmark'").out,
+                        "ABC");
+}
