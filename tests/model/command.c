@@ -177,10 +177,20 @@ TEST(zeros_and_negative_values_are_modelled_and_said)
 
 TEST(a_negative_time_is_never_predicted)
 {
-    make_log("for (n = 1; n <= 20; n++)", "head = \"n=\" n; y = 100 - 2 * n");
-    const json_t *prediction = item_of(model_of("in --predict n=80"), "predictions", 0);
-    assert_true(json_is_null(json_object_get(prediction, "value")));
-    assert_contains(string_in(prediction, "missing"), "negative");
+    for (int last = 0; last <= 60; last += 60) {
+        make_log("for (n = 1; n <= 20; n++)",
+                 text_of("head = \"n=\" n; y = %d - 2 * n", 40 + last));
+        const json_t *prediction = item_of(model_of("in --predict n=80"), "predictions", 0);
+        assert_true(json_is_null(json_object_get(prediction, "value")));
+        assert_contains(string_in(prediction, "missing"), "negative");
+    }
+}
+
+TEST(what_a_given_formula_leaves_out_is_not_called_idle)
+{
+    make_log("for (n = 1; n <= 6; n++) for (k = 1; k <= 3; k++)",
+             "head = \"n=\" n \" k=\" k; y = 100 * n + k");
+    assert_lacks(shell_ok("lapwing model in --formula '100 * n'").out, "no effect");
 }
 
 static void make_awkward_log(void)

@@ -211,7 +211,7 @@ static bool fit_and_check(struct lw_model *model, const struct lw_table *table,
 bool lw_model_fit(struct lw_model *model, const struct lw_table *table, struct lw_dataset dataset,
                   const struct lw_model_options *options, struct lw_error *error)
 {
-    *model = (struct lw_model){.dataset = dataset};
+    *model = (struct lw_model){.dataset = dataset, .is_given = options->formula != NULL};
     shuffle(&model->dataset.points, options->seed);
     struct lw_formula given = {0};
     bool fitted = check_dataset(&model->dataset, table, error) &&
@@ -251,8 +251,6 @@ void lw_model_free(struct lw_model *model)
         lw_array_free(&part->conditions);
     lw_array_free(&model->parts);
     lw_array_free(&model->idle);
-    LW_EACH(note, &model->notes)
-        free(note->message);
     lw_array_free(&model->notes);
     LW_EACH(fold, &model->folds)
         lw_split_free(fold);

@@ -31,13 +31,14 @@ struct lw_model_part {
 
 struct lw_model_note {
     const char *code;
-    char *message;
+    char message[sizeof(struct lw_error)];
 };
 
 /* Errors are fractions: means of symmetric errors, each from a search without that point. */
 struct lw_model {
     struct lw_dataset dataset;
-    struct lw_intern coefficients; /* the names in a user's formula */
+    bool is_given;                 /* the formula is the user's */
+    struct lw_intern coefficients; /* the names in it */
     struct lw_split *root;
     LW_ARRAY(struct lw_model_part) parts;
     double error;            /* against each point's median */

@@ -17,12 +17,12 @@ enum {
 
 LW_PRINTF(3) static void add_note(struct lw_model *model, const char *code, const char *format, ...)
 {
-    char message[sizeof(struct lw_error)];
+    struct lw_model_note note = {.code = code};
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(message, sizeof message, format, arguments);
+    vsnprintf(note.message, sizeof note.message, format, arguments);
     va_end(arguments);
-    (void)lw_array_push(&model->notes, (struct lw_model_note){code, strdup(message)});
+    (void)lw_array_push(&model->notes, note);
 }
 
 static const char *explain_error(const struct lw_model *model)
@@ -258,12 +258,11 @@ static void note_variable(struct lw_model *model, const struct lw_table *table, 
     const char *name = lw_model_variable_name(model, table, v);
     const uint32_t companion = find_companion(&model->dataset, table, v);
     const bool is_used = lw_model_uses_variable(model, v);
-    const bool is_searched = lw_intern_count(&model->coefficients) == 0;
     if (companion < v)
         note_together(model, lw_model_variable_name(model, table, companion), name);
-    else if (companion == LW_NO_ID && !is_used && model->error <= LW_POOR_ERROR && is_searched)
+    else if (companion == LW_NO_ID && !is_used && model->error <= LW_POOR_ERROR && !model->is_given)
         (void)lw_array_push(&model->idle, variable->name);
-    else if (is_used && variable->levels == 2 && is_searched)
+    else if (is_used && variable->levels == 2 && !model->is_given)
         add_note(model, "few-points", "%s has only two values, so its shape is a guess", name);
 }
 

@@ -241,7 +241,7 @@ static void predict(const struct lw_model *model, const struct lw_table *table, 
         place->x[v] = isnan(place->x[v]) ? inside[v] : place->x[v];
 
     const double value = lw_formula_evaluate(&place->leaf->fit.formula, place->x);
-    if (!isfinite(value) || (value < 0 && dataset->negatives == 0 && dataset->floor == 0)) {
+    if (!isfinite(value) || (dataset->negatives == 0 && value < -dataset->floor)) {
         lw_error_set(&prediction->reason, "the formula is %s there, so it does not hold",
                      isfinite(value) ? "negative" : "not finite");
         return;
