@@ -89,7 +89,7 @@ static uint32_t *assign(struct lw_groups *groups, struct lw_table *table,
     const uint32_t location_count = lw_intern_count(&table->locations);
     uint32_t *places = lw_allocate(location_count, sizeof *places);
     for (uint32_t i = 0; by != 0 && i < location_count; i++)
-        places[i] = lw_table_add_location(table, lw_location_on(table, i, by));
+        places[i] = lw_table_add_place(table, i, by);
     uint32_t *owners = lw_allocate(table->samples.count, sizeof *owners);
     struct lw_intern keys = {0};
     for (size_t i = 0; i < table->samples.count; i++) {

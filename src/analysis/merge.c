@@ -11,7 +11,7 @@ static const uint32_t owners[LW_EXTENTS] = {
     [LW_EXTENT_DEVICE] = 1 << LW_AXIS_NODE | 1 << LW_AXIS_DEVICE,
 };
 
-struct lw_location lw_location_on(const struct lw_table *table, uint32_t location, uint32_t axes)
+static struct lw_location owner_of(const struct lw_table *table, uint32_t location, uint32_t axes)
 {
     struct lw_location kept = *lw_table_location(table, location);
     for (int axis = 0; axis < LW_AXES; axis++)
@@ -28,7 +28,7 @@ static long double sum_once(const struct lw_table *table, const uint32_t *sample
     LW_ARRAY(long double) largest = {0};
     for (size_t i = 0; i < count; i++) {
         const struct lw_sample *sample = &table->samples.items[samples[i]];
-        const struct lw_location owner = lw_location_on(table, sample->location, axes);
+        const struct lw_location owner = owner_of(table, sample->location, axes);
         const uint32_t id = lw_intern(&keys, LW_SPAN_OF(owner));
         const long double value = lw_table_exact_value(table, sample);
         if (id == largest.count)

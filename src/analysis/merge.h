@@ -15,7 +15,5 @@ struct lw_merged {
 
 /* `samples` are `count` ids, at least one, with the same repetition, phase and metric. */
 struct lw_merged lw_merge(const struct lw_table *table, const uint32_t *samples, size_t count);
-/* The location with only the axes whose bits are set. */
-struct lw_location lw_location_on(const struct lw_table *table, uint32_t location, uint32_t axes);
 
 #endif

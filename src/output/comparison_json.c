@@ -17,12 +17,6 @@ static void put_side(struct lw_json *json, const char *key, const struct lw_comp
         lw_json_text(json, key, compared->inputs[side]);
 }
 
-static void put_metric(struct lw_json *json, const struct lw_table *table, uint32_t metric)
-{
-    lw_json_table_text(json, "metric", table, lw_table_metric(table, metric)->name);
-    lw_json_table_text(json, "unit", table, lw_table_metric(table, metric)->unit);
-}
-
 static void put_verdict(struct lw_json *json, const struct lw_finding *finding)
 {
     lw_json_number(json, "change_percent", finding->change.fraction * 100);
@@ -45,7 +39,7 @@ static void put_findings(struct lw_json *json, const struct lw_compared *compare
         put_side(json, "side", compared, finding->side);
         lw_json_case(json, compared->table, finding->topic.subject);
         lw_json_phase(json, compared->table, finding->topic.phase);
-        put_metric(json, compared->table, finding->topic.metric);
+        lw_json_metric(json, compared->table, finding->topic.metric);
         lw_json_number(json, "base", finding->change.base);
         lw_json_number(json, "new", finding->change.next);
         lw_json_number(json, "base_launches", (long double)finding->base_launches);
@@ -66,7 +60,7 @@ static void put_means(struct lw_json *json, const struct lw_compared *compared)
     LW_EACH(mean, &compared->comparison->means) {
         lw_json_begin_object(json, NULL);
         put_side(json, "side", compared, mean->side);
-        put_metric(json, compared->table, mean->metric);
+        lw_json_metric(json, compared->table, mean->metric);
         lw_json_number(json, "rows", (long double)mean->count);
         lw_json_number(json, "change_percent", mean->fraction * 100);
         lw_json_flags(json, mean->flags);

@@ -47,10 +47,10 @@ static struct lw_value parameter_at(const struct matrix *matrix, size_t index, s
 {
     size_t count;
     const struct lw_parameter *parameters = parameters_of(matrix, index, &count);
-    for (size_t i = 0; i < count; i++)
-        if (parameters[i].name == matrix->parameters.ids[column])
-            return lw_table_parameter_value(matrix->table, &parameters[i]);
-    return (struct lw_value){.type = LW_VALUE_UNSET};
+    const struct lw_parameter *found =
+        lw_parameter_among(parameters, count, matrix->parameters.ids[column]);
+    return found ? lw_table_parameter_value(matrix->table, found)
+                 : (struct lw_value){.type = LW_VALUE_UNSET};
 }
 
 static bool find_columns(struct matrix *matrix)

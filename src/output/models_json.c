@@ -70,9 +70,7 @@ static void write_subject(struct lw_json *json, const struct lw_table *table,
 {
     lw_json_table_text(json, "benchmark", table, dataset->benchmark);
     lw_json_phase(json, table, dataset->phase);
-    const struct lw_metric *metric = lw_table_metric(table, dataset->metric);
-    lw_json_text(json, "metric", lw_table_text(table, metric->name));
-    lw_json_text(json, "unit", lw_table_text(table, metric->unit));
+    lw_json_metric(json, table, dataset->metric);
     lw_json_flags(json, dataset->flags);
     lw_json_number(json, "configurations", dataset->points.count);
     lw_json_number(json, "samples", dataset->samples);

@@ -50,8 +50,7 @@ static void put_row(struct lw_json *json, const struct lw_report *report,
     lw_json_phase(json, table, row->phase);
     if (report->figures->by)
         put_location(json, report, row->place);
-    lw_json_table_text(json, "metric", table, lw_table_metric(table, row->metric)->name);
-    lw_json_table_text(json, "unit", table, lw_table_metric(table, row->metric)->unit);
+    lw_json_metric(json, table, row->metric);
     lw_json_number(json, "calls", (long double)row->calls);
     lw_json_number(json, "total", row->total);
     lw_json_number(json, "samples", (long double)row->samples);

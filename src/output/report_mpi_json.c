@@ -1,4 +1,5 @@
 #include "output/report_mpi.h"
+#include "output/table_json.h"
 
 #include <math.h>
 
@@ -10,7 +11,7 @@ struct writer {
 
 static void put_text(const struct writer *writer, const char *key, uint32_t text)
 {
-    lw_json_span(writer->json, key, lw_intern_key(&writer->table->texts, text));
+    lw_json_table_text(writer->json, key, writer->table, text);
 }
 
 /* The whole run is null. */
@@ -115,11 +116,7 @@ static void put_link(const struct writer *writer, const struct lw_mpi_traffic *t
     lw_json_number(json, "sent_bytes", traffic->bytes[LW_MPI_SENT]);
     lw_json_number(json, "received_bytes", traffic->bytes[LW_MPI_RECEIVED]);
     lw_json_number(json, "elapsed", traffic->seconds);
-    lw_json_begin_array(json, "flags");
-    for (int bit = 0; bit < LW_FLAG_BITS; bit++)
-        if (traffic->flags >> bit & 1)
-            lw_json_text(json, NULL, lw_flag_names[bit]);
-    lw_json_end_array(json);
+    lw_json_flags(json, traffic->flags);
     if (traffic->missing)
         put_text(writer, "missing", traffic->missing);
     lw_json_end_object(json);

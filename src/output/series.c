@@ -2,6 +2,7 @@
 
 #include "base/quantity.h"
 #include "base/text.h"
+#include "output/table_json.h"
 
 enum {
     CHART_COLUMNS = 64,
@@ -27,7 +28,6 @@ static struct outline outline_of(const struct lw_point *points, size_t count)
 static void put_series(struct lw_json *json, const struct lw_table *table,
                        const struct lw_series *series)
 {
-    const struct lw_metric *metric = lw_table_metric(table, series->metric);
     const struct lw_point *points = table->points.items + series->first_point;
     const struct outline outline = outline_of(points, series->point_count);
     lw_json_begin_object(json, NULL);
@@ -36,8 +36,7 @@ static void put_series(struct lw_json *json, const struct lw_table *table,
         lw_json_null(json, "process");
     else
         lw_json_number(json, "process", series->process);
-    lw_json_text(json, "metric", lw_table_text(table, metric->name));
-    lw_json_text(json, "unit", lw_table_text(table, metric->unit));
+    lw_json_metric(json, table, series->metric);
     lw_json_number(json, "mean", outline.mean);
     lw_json_number(json, "peak", outline.peak);
     lw_json_begin_array(json, "points");

@@ -22,6 +22,12 @@ void lw_json_case(struct lw_json *json, const struct lw_table *table, uint32_t i
     lw_json_end_object(json);
 }
 
+void lw_json_metric(struct lw_json *json, const struct lw_table *table, uint32_t metric)
+{
+    lw_json_table_text(json, "metric", table, lw_table_metric(table, metric)->name);
+    lw_json_table_text(json, "unit", table, lw_table_metric(table, metric)->unit);
+}
+
 static void put_names(struct lw_json *json, const struct lw_table *table, uint32_t phase)
 {
     if (phase == LW_ROOT)

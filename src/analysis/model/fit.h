@@ -23,7 +23,8 @@ struct lw_fit lw_fit_search(const struct lw_dataset *dataset, const struct lw_da
 struct lw_fit lw_fit_given(const struct lw_dataset *dataset, const struct lw_data_point *points,
                            size_t count, const struct lw_formula *formula, size_t coefficients);
 
-/* Whether rounding made `rounded` differ from `exact` by nothing that matters beside `scale`. */
+/* Whether rounding made `rounded` differ from `exact` by nothing that matters beside the fit's
+ * error. */
 bool lw_fit_is_close(const struct lw_regression *regression, const struct lw_formula *exact,
                      const struct lw_formula *rounded);
 

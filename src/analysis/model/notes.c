@@ -220,9 +220,8 @@ static bool is_swept(const struct lw_table *table, uint32_t name)
     LW_EACH(launch, &table->launches) {
         size_t count;
         const struct lw_parameter *swept = lw_table_parameters(table, launch->parameters, &count);
-        for (size_t i = 0; i < count; i++)
-            if (swept[i].name == name)
-                return true;
+        if (lw_parameter_among(swept, count, name))
+            return true;
     }
     return false;
 }
