@@ -229,6 +229,7 @@ TEST(a_case_that_a_side_never_finished_is_no_clean_result)
         assert_string_equal(string_in(item(comparison, "rows", 0), "verdict"), "same");
         assert_contains(string_in(item(comparison, "rows", 1), "reason"), "only failures");
     }
+    comparison_of("base killed --benchmark K --benchmark L", 3);
 }
 
 TEST(a_failed_check_fails_the_comparison)

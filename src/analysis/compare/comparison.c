@@ -89,6 +89,18 @@ static bool has_all_of(const struct lw_table *table, uint32_t set, uint32_t part
     return true;
 }
 
+/* A filter may hide the totals by which find_losses would know. */
+static bool is_failed_input(const struct court *court, uint32_t side)
+{
+    const struct lw_division *division = &court->comparison->sides.division;
+    if (division->across)
+        return false;
+    const size_t first = side == LW_BASE_SIDE ? 0 : division->first_new_launch;
+    const size_t end =
+        side == LW_BASE_SIDE ? division->first_new_launch : court->table->launches.count;
+    return !memchr(court->evidence.ended_badly + first, false, end - first);
+}
+
 static bool is_lost(const struct court *court, uint32_t side, uint32_t subject)
 {
     for (uint32_t id = 0; id < lw_intern_count(&court->lost); id++) {
@@ -101,7 +113,7 @@ static bool is_lost(const struct court *court, uint32_t side, uint32_t subject)
                          lost->parameters))))
             return true;
     }
-    return false;
+    return is_failed_input(court, side);
 }
 
 /* Either may be NULL. */
