@@ -1,6 +1,8 @@
 /* What the pages say. tests/html/behaviour.c has what they do in a browser. */
 #include "mpi/simulation.h"
 #include "pages.h"
+#include "record/chunk.h"
+#include "record/entry.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -159,6 +161,32 @@ TEST(a_large_job_is_drawn_in_blocks_and_says_so)
     assert_contains(figure_with(page, "Time in MPI, by rank"), "the median of up to 2 ranks");
     assert_int_equal(count_in(figure_with(page, "Bytes received"), "<title>"), 4 * 2);
     assert_contains(page, "the busiest 4 of ");
+}
+
+TEST(the_header_counts_the_other_nodes_of_a_job)
+{
+    assert_int_equal(mkdir("job", 0700), 0);
+    assert_true(simulate_job(
+        "job", (struct simulation){.ranks = 6, .ranks_per_node = 2, .regions = 1, .functions = 1}));
+    /* The simulation leaves out the fact, so one more process of its launch brings it. */
+    struct lw_span stored;
+    stored.data = read_file("job/job.node0.lwr", &stored.size);
+    struct lw_chunk first;
+    assert_true(lw_chunk_next(&stored, &first, &(size_t){0}));
+    struct lw_buffer stream = {0}, file = {0};
+    lw_put_process(&stream, &(struct lw_process_entry){1, 0, lw_span("node0")});
+    lw_put_fact(&stream, "host", lw_span("node0"));
+    lw_chunk_add(&file, &(struct lw_chunk){.kind = LW_CHUNK_JOURNAL,
+                                           .launch = first.launch,
+                                           .stream = 1000,
+                                           .payload = lw_buffer_span(&stream)});
+    FILE *out = fopen("job/job.node0.lwr", "a");
+    assert_non_null(out);
+    fwrite(file.data, 1, file.size, out);
+    fclose(out);
+    lw_buffer_free(&stream);
+    lw_buffer_free(&file);
+    assert_contains(page_of("job"), "</h1><p>node0 and 2 more nodes</p>");
 }
 
 TEST(names_stay_text)
