@@ -55,6 +55,17 @@ TEST(a_read_only_folder_gives_one_warning_and_the_summary)
     assert_contains(outcome.err, "3,000 repetitions");
 }
 
+TEST(records_cut_short_only_the_summary_that_stands_in_for_them)
+{
+    const char *spare = shell_ok("touch file; LAPWING_OUTPUT=file/r scene names 5000").err;
+    assert_contains(spare, "There is more than this summary holds");
+    assert_lacks(spare, "%");
+    const char *asked = shell_ok("LAPWING_SUMMARY=1 LAPWING_OUTPUT=r scene names 5000").err;
+    assert_contains(asked, "beginning 0000000 and");
+    const char *line = shell_ok("LAPWING_LOG=dfatool LAPWING_OUTPUT=r scene names 5000").out;
+    assert_int_equal(count_in(line, "latency_"), 5000);
+}
+
 TEST(a_supervisor_that_cannot_make_the_folder_says_where_the_records_went)
 {
     const struct outcome outcome = shell_ok("touch file; lapwing run -o file/r " LONG_PROGRAM);
