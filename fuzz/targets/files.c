@@ -96,7 +96,7 @@ static bool write_small_pages(const struct lw_export *export, FILE *out, struct 
 {
     struct lw_database database, copy; /* one in memory cannot change its pages */
     copy.connection = lw_sql_open_on_disk(&copy.fd);
-    fuzz_require(copy.connection && lw_database_build(&database, export, true, error),
+    fuzz_require(lw_database_build(&database, export, true, error) && copy.connection,
                  "a database can be built");
     sqlite3_backup *backup =
         sqlite3_backup_init(copy.connection, "main", database.connection, "main");

@@ -230,7 +230,7 @@ TEST(rows_under_another_header_are_not_read_by_the_first)
     assert_contains(read.err, "in:3: this header differs from the first");
     assert_contains(read.err, "(3 lines set aside)");
     assert_string_equal(samples_in("n,time\n1,1.5\nn,energy\n1,90\n").out, "1,time,1.5\n");
-    read = samples_in("n,time\nn,s\n1,1.5\n2,2500.25\n"); /* a row of units */
+    read = samples_in("n,time\nn,s\n1,1.5\nn,time\nn,s\n2,2500.25\n"); /* rows of units */
     assert_string_equal(read.out, BOTH);
 }
 

@@ -42,16 +42,20 @@ static bool check_header(const struct wide_table *reader, struct lw_error *error
                               file, line, LW_QUOTED(repeat->name));
 }
 
+static bool repeats_row(const struct lw_preview *preview, size_t row, const struct lw_cells *cells)
+{
+    bool same = cells->used == preview->rows.items[row].used;
+    for (size_t i = 0; same && i < cells->used; i++)
+        same = lw_span_equal(cells->items[i], lw_preview_cell(preview, row, i));
+    return same;
+}
+
 /* As in files that were joined with cat. */
 static bool repeats_header(const struct wide_table *reader, const struct lw_cells *cells)
 {
-    for (size_t row = reader->header.first_row; row <= reader->header.last_row; row++) {
-        bool same = cells->used == reader->preview.rows.items[row].used;
-        for (size_t i = 0; same && i < cells->used; i++)
-            same = lw_span_equal(cells->items[i], lw_preview_cell(&reader->preview, row, i));
-        if (same)
+    for (size_t row = reader->header.first_row; row <= reader->header.last_row; row++)
+        if (repeats_row(&reader->preview, row, cells))
             return true;
-    }
     return false;
 }
 
@@ -120,11 +124,11 @@ static bool has_words(const struct wide_table *reader, const struct lw_cells *ce
     return false;
 }
 
-/* Whether a row of words has one of the header's names. Before the runs it is a row of units. */
+/* Whether a row of words has one of the header's names, and is not its row of units. */
 static bool is_other_header(const struct wide_table *reader, const struct lw_cells *cells)
 {
-    if (reader->census.cases.count == 0 || cells->used < 2 || lw_cells_have_number(cells) ||
-        !has_words(reader, cells))
+    if (cells->used < 2 || lw_cells_have_number(cells) || !has_words(reader, cells) ||
+        repeats_row(&reader->preview, reader->header.last_row + 1, cells))
         return false;
     LW_EACH(cell, cells)
         if (cell->size > 0 && lw_intern_find(&reader->header.names, *cell) != LW_NO_ID)
