@@ -197,7 +197,8 @@ static uint32_t add_throughput(struct page *page, const struct lw_sheet_row *tim
         if (!shows_as_rate(row, time))
             continue;
         const char *unit = row->unit.size > 0 ? "B/s" : "/s";
-        lw_buffer_printf(&page->text, "%s%s", page->text.size > 0 ? ", " : "",
+        lw_buffer_printf(&page->text, "%s%s%s", page->text.size > 0 ? ", " : "",
+                         time->is_mpi_call ? "moves " : "",
                          time->is_mpi_call ? quantity(row->median, row->unit).text
                                            : lw_format_quantity(row->sum / time->sum, unit).text);
         flags |= row->flags;
