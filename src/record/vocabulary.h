@@ -19,7 +19,7 @@ enum lw_kind {
     LW_KINDS
 };
 
-/* Who shares a count. Locations that share one are not summed. */
+/* Who shares a count, which users know as its scope. Locations that share one are not summed. */
 enum lw_extent {
     LW_EXTENT_THREAD = 0,
     LW_EXTENT_PROCESS = 1,

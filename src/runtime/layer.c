@@ -18,7 +18,7 @@
 
 static void begin_call(uint32_t *site, const char *name)
 {
-    if (__builtin_expect(lw_here.region != LW_LOAD(lw_now.region), 0))
+    if (__builtin_expect(lw_here.regions != LW_LOAD(lw_now.regions), 0))
         lw_region_follow();
     if (__builtin_expect(lw_here.has_markers, 0))
         lw_markers_lend();

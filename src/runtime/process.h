@@ -9,8 +9,8 @@ struct lw_now {
     _Alignas(64) uint64_t context; /* the open repetition, or else `outside` */
     uint64_t outside;
     struct lw_clock clock;
-    uint32_t flags;         /* that every tally gets */
-    struct lw_name *region; /* the latest of any thread, or NULL; written without the lock */
+    uint32_t flags;                /* that every tally gets */
+    const struct lw_nest *regions; /* the latest of any thread, or NULL; written without the lock */
 };
 extern __attribute__((visibility("hidden"))) struct lw_now lw_now;
 

@@ -10,8 +10,18 @@
 
 #include "runtime/thread.h"
 
-/* As lw_here.region: it matches no region, so the next wrapped call looks at the stack. */
-extern const struct lw_name lw_unknown_region;
+enum {
+    LW_DEEPEST_NEST = 32
+};
+
+/* Regions that are open one inside the other. Equal nests are one object, which is never freed. */
+struct lw_nest {
+    size_t count;
+    struct lw_name *names[LW_DEEPEST_NEST]; /* from the outermost */
+};
+
+/* As lw_here.regions: it matches no nest, so the next wrapped call looks at the stack. */
+extern const struct lw_nest lw_unknown_nest;
 
 static inline bool lw_node_is_region(const struct lw_node *node)
 {
@@ -27,7 +37,7 @@ static inline bool lw_node_is_ended_region(const struct lw_node *node)
 static inline void lw_region_step_out(void)
 {
     lw_here.current = lw_here.current->parent;
-    lw_here.region = &lw_unknown_region;
+    lw_here.regions = &lw_unknown_nest;
 }
 
 static inline void lw_regions_drop_ended(void)
@@ -41,7 +51,7 @@ void lw_region_end(void);
 void lw_regions_end_all(struct lw_thread *thread);
 /* Steps out of the regions that hide the innermost phase, if there is such a phase. */
 void lw_regions_uncover_phase(void);
-/* Puts the thread into the process's region. Sets lw_here.lender if that is for one call only. */
+/* Puts the thread into the process's regions. Sets lw_here.lender if that is for one call only. */
 void lw_region_follow(void);
 
 #endif

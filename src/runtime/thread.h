@@ -19,7 +19,7 @@ enum {
 };
 
 struct lw_open_region {
-    struct lw_name *name;
+    const struct lw_nest *nest;
     struct lw_node *node; /* NULL if it goes untimed */
 };
 
@@ -55,8 +55,8 @@ struct lw_here {
     struct lw_thread *thread;
 
     /* For wrapped calls. */
-    const struct lw_name *region; /* the one that `current` is known to lie in */
-    struct lw_node *lender;       /* what is current again when the open call ends, or NULL */
+    const struct lw_nest *regions; /* those that `current` is known to lie in */
+    struct lw_node *lender;        /* what is current again when the open call ends, or NULL */
     struct lw_node *last_call;
     bool has_markers;
 };

@@ -55,6 +55,12 @@ TEST(another_threads_call_is_in_the_open_region)
     assert_string_equal(tree_of("[r tx ] ty", "total"), "r=1 r/x=1 y=1");
 }
 
+TEST(another_threads_call_is_in_all_the_open_regions)
+{
+    assert_string_equal(tree_of("[a [b tx [b ty ] ] tz ]", "total"),
+                        "a=3 a/b=2 a/b/x=1 a/b/b=1 a/b/b/y=1 a/z=1");
+}
+
 TEST(the_quick_path_drops_a_region_that_has_ended)
 {
     assert_string_equal(tree_of("real [r +a -a +a -a +a ] -a +b cx -b", "calls"),

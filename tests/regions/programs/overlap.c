@@ -1,9 +1,9 @@
 /*
  * Plays its arguments, with a clock that only they move:
- *   [NAME  ]    a region         +NAME  -NAME  -  >NAME   begin, end, end the innermost, next
- *   {  }        a repetition     cNAME  tNAME             a wrapped call of 1 s, here or in a
- * thread N           N seconds pass With "real" first, the clock is the real one, and the steps are
- * played 100 times.
+ *   [NAME  ]       a region            +NAME  -NAME  -  >NAME   begin, end, end the innermost, next
+ *   {  }           a repetition        N                        N seconds pass
+ *   cNAME  tNAME   a wrapped call of 1 s, here or in a thread
+ * With "real" first, the clock is the real one, and the steps are played 100 times.
  */
 #include <lapwing/layer.h>
 #include <pthread.h>
