@@ -3,10 +3,14 @@
 #include "base/clock.h"
 
 #include <lapwing.h>
+#include <spawn.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
 #include <time.h>
+#include <unistd.h>
 
 double bench_seconds(void)
 {
@@ -38,6 +42,33 @@ void bench_read_twice(void *count)
     }
 }
 
+void bench_run_command(void *command)
+{
+    if (system(command) != 0)
+        bench_fail(command);
+}
+
+struct bench_cost bench_run_program(const char *const *arguments, int output_fd)
+{
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, output_fd, STDOUT_FILENO);
+    const double start_s = bench_seconds();
+    struct rusage usage;
+    pid_t pid;
+    int status;
+    if (posix_spawnp(&pid, arguments[0], &actions, NULL, (char *const *)arguments, environ) != 0 ||
+        wait4(pid, &status, 0, &usage) != pid || !WIFEXITED(status))
+        bench_fail("a program cannot be run, or has crashed");
+    const double elapsed_s = bench_seconds() - start_s;
+    posix_spawn_file_actions_destroy(&actions);
+    const struct timeval user = usage.ru_utime, kernel = usage.ru_stime;
+    return (struct bench_cost){WEXITSTATUS(status), elapsed_s,
+                               (double)(user.tv_sec + kernel.tv_sec) +
+                                   (double)(user.tv_usec + kernel.tv_usec) / 1e6,
+                               (double)usage.ru_maxrss / 1024};
+}
+
 const char *bench_make_folder(void)
 {
     static char folder[] = "/tmp/lapwing-bench-XXXXXX";
@@ -50,8 +81,7 @@ void bench_remove_folder(const char *folder)
 {
     char command[64];
     snprintf(command, sizeof command, "rm -r %s", folder);
-    if (system(command) != 0)
-        bench_fail("the temporary folder cannot be removed");
+    bench_run_command(command);
 }
 
 void bench_figure(const char *work, double value, const char *unit, enum bench_bound bound,

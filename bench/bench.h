@@ -12,6 +12,11 @@ struct bench_side {
     double best_seconds;
 };
 
+struct bench_cost {
+    int status;
+    double elapsed_seconds, processor_seconds, peak_mib;
+};
+
 enum bench_bound {
     BENCH_AT_MOST,
     BENCH_AT_LEAST
@@ -22,6 +27,10 @@ double bench_seconds(void);
 void bench_compare(struct bench_side *sides, size_t count, int rounds);
 /* The yardstick for a call: reads the counter twice, as many times as the int at `count` says. */
 void bench_read_twice(void *count);
+/* A side that runs a shell command, which must succeed. */
+void bench_run_command(void *command);
+/* Runs a program to its end, with its standard output in `output_fd`. It must not crash. */
+struct bench_cost bench_run_program(const char *const *arguments, int output_fd);
 /* A new folder in /tmp. A program has one. */
 const char *bench_make_folder(void);
 void bench_remove_folder(const char *folder);

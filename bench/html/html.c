@@ -12,12 +12,6 @@ enum {
     ROUNDS = 3
 };
 
-static void run(void *command)
-{
-    if (system(command) != 0)
-        bench_fail(command);
-}
-
 static void write_case(FILE *out, long n, int threads, int type)
 {
     static const char *const phases[] = {"",           "write", "kernel", "kernel/load",
@@ -58,7 +52,7 @@ static double time_browser(const char *page)
         "--user-data-dir=profile --window-size=1200,900 --screenshot=shot.png \"file://$PWD/%s\" "
         ">/dev/null 2>&1",
         geteuid() == 0 ? " --no-sandbox" : "", page);
-    struct bench_side side = {run, command, 0};
+    struct bench_side side = {bench_run_command, command, 0};
     bench_compare(&side, 1, ROUNDS);
     return side.best_seconds;
 }
@@ -68,7 +62,7 @@ static void measure(const char *work, const char *input, const char *proof, bool
     char command[1024], label[128];
     snprintf(command, sizeof command,
              LAPWING_COMMAND " report %s -o page.html && grep -q '%s' page.html", input, proof);
-    struct bench_side side = {run, command, 0};
+    struct bench_side side = {bench_run_command, command, 0};
     struct stat status;
     bench_compare(&side, 1, 1);
     if (stat("page.html", &status) != 0)

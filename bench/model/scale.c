@@ -8,8 +8,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/resource.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 enum {
@@ -20,7 +18,7 @@ enum {
 };
 
 struct command {
-    char *arguments[4];
+    const char *arguments[4];
     int output;
     double peak_bytes, processor_seconds; /* the most, and the least */
 };
@@ -64,20 +62,11 @@ static int write_log(uint32_t cases)
 static void run(void *context)
 {
     struct command *command = context;
-    const pid_t child = fork();
-    if (child == 0) {
-        dup2(command->output, STDOUT_FILENO);
-        execvp(command->arguments[0], command->arguments);
-        _exit(127);
-    }
-    int status;
-    struct rusage usage;
-    if (child < 0 || wait4(child, &status, 0, &usage) != child || status != 0)
+    const struct bench_cost cost = bench_run_program(command->arguments, command->output);
+    if (cost.status != 0)
         bench_fail("gzip or lapwing model failed");
-    const double seconds = (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
-                           (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6;
-    command->processor_seconds = fmin(command->processor_seconds, seconds);
-    command->peak_bytes = fmax(command->peak_bytes, (double)usage.ru_maxrss * 1024);
+    command->processor_seconds = fmin(command->processor_seconds, cost.processor_seconds);
+    command->peak_bytes = fmax(command->peak_bytes, cost.peak_mib * 0x1p20);
 }
 
 static struct cost measure(uint32_t cases, int rounds)

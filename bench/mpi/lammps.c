@@ -15,12 +15,6 @@ enum {
     ROUNDS = 9
 };
 
-static void run(void *command)
-{
-    if (system(command) != 0)
-        bench_fail(command);
-}
-
 int main(void)
 {
     if (system("command -v lmp >/dev/null && command -v mpirun.openmpi >/dev/null") != 0) {
@@ -30,7 +24,9 @@ int main(void)
     const char *folder = bench_make_folder();
     char text[4096];
     snprintf(text, sizeof text, MPIRUN LAPWING_COMMAND " run --mpi -q -o %s -- " LAMMPS, folder);
-    struct bench_side sides[] = {{run, MPIRUN LAMMPS, 0}, {run, text, 0}, {run, MPIRUN LAMMPS, 0}};
+    struct bench_side sides[] = {{bench_run_command, MPIRUN LAMMPS, 0},
+                                 {bench_run_command, text, 0},
+                                 {bench_run_command, MPIRUN LAMMPS, 0}};
     bench_compare(sides, 3, ROUNDS);
     bench_figure(WORK, 100 * (sides[1].best_seconds / sides[0].best_seconds - 1), "% slower",
                  BENCH_AT_MOST, 1);

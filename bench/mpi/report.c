@@ -8,12 +8,6 @@
 
 #define WORK "Report of 10,000 ranks x 20 regions x 30 calls"
 
-static void run(void *command)
-{
-    if (system(command) != 0)
-        bench_fail(command);
-}
-
 int main(int argc, char **argv)
 {
     const struct simulation job = {
@@ -25,7 +19,7 @@ int main(int argc, char **argv)
     const bool is_written = simulate_job(folder, job);
     snprintf(command, sizeof command,
              LAPWING_COMMAND " report %s | grep -c 'profile of 10,000 ranks' >/dev/null", folder);
-    struct bench_side side = {run, command, 0};
+    struct bench_side side = {bench_run_command, command, 0};
     struct rusage usage;
     if (is_written) {
         bench_compare(&side, 1, 3);

@@ -12,8 +12,7 @@ enum {
 
 struct simulation {
     uint32_t ranks, ranks_per_node, regions, functions;
-    uint32_t
-        rank_step_s; /* each rank stays in a region for 10 s, and this much more than the last */
+    uint32_t rank_step_s; /* rank 0 stays in a region for 10 s, and each next this much longer */
 };
 
 /*

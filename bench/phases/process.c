@@ -1,14 +1,12 @@
 /* What the library adds to a process: time and memory at start-up, and memory over many calls. */
 #include "bench.h"
 
-#include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 struct subject {
-    char *path, *calls;
+    const char *path, *calls;
     double peak_mib;
 };
 
@@ -18,18 +16,12 @@ static void run_subject(void *context)
     int ends[2];
     if (pipe(ends) != 0)
         bench_fail("no pipe");
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
-    pid_t pid;
-    int status;
+    const char *const arguments[] = {subject->path, subject->calls, NULL};
     char text[64] = "";
-    if (posix_spawn(&pid, subject->path, &actions, NULL,
-                    (char *[]){subject->path, subject->calls, NULL}, environ) != 0 ||
-        waitpid(pid, &status, 0) != pid || status != 0 || read(ends[0], text, sizeof text - 1) <= 0)
+    if (bench_run_program(arguments, ends[1]).status != 0 ||
+        read(ends[0], text, sizeof text - 1) <= 0)
         bench_fail("the subject did not run");
     subject->peak_mib = strtod(text, NULL) / 1024;
-    posix_spawn_file_actions_destroy(&actions);
     close(ends[0]);
     close(ends[1]);
 }

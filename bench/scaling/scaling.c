@@ -10,10 +10,8 @@
 
 #include <fcntl.h>
 #include <math.h>
-#include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -49,28 +47,17 @@ struct cost {
 /* The output stays in the file `output`. */
 static struct cost run(const struct command *command, const char *input, const char *output)
 {
-    const char *arguments[8] = {LAPWING_COMMAND, command->verb, input};
-    memcpy(arguments + 3, command->options, sizeof command->options);
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
+    /* The shell only redirects, and its own cost is the same at each size. */
+    const char *arguments[11] = {
+        "sh", "-c", "exec \"$0\" \"$@\" 2>errors", LAPWING_COMMAND, command->verb, input};
+    memcpy(arguments + 6, command->options, sizeof command->options);
     const int fd = open(output, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
-    posix_spawn_file_actions_adddup2(&actions, fd, STDOUT_FILENO);
-    posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "errors",
-                                     O_WRONLY | O_CREAT | O_TRUNC, 0600);
-    pid_t child;
-    int status;
-    struct rusage usage;
-    if (posix_spawn(&child, arguments[0], &actions, NULL, (char **)arguments, environ) != 0 ||
-        wait4(child, &status, 0, &usage) != child || !WIFEXITED(status))
-        bench_fail("the command cannot be run, or has crashed");
+    const struct bench_cost taken = bench_run_program(arguments, fd);
     const bool only_reads = strncmp(command->name, "read", 4) == 0;
-    if (only_reads ? system("grep -q 'no such' errors") != 0 : WEXITSTATUS(status) == 2)
+    if (only_reads ? system("grep -q 'no such' errors") != 0 : taken.status == 2)
         bench_fail("the command refuses its input");
-    const struct timeval user = usage.ru_utime, kernel = usage.ru_stime;
-    const struct cost cost = {(double)(user.tv_sec + kernel.tv_sec) +
-                                  (double)(user.tv_usec + kernel.tv_usec) / 1e6,
-                              (double)usage.ru_maxrss, (double)lseek(fd, 0, SEEK_END)};
-    posix_spawn_file_actions_destroy(&actions);
+    const struct cost cost = {taken.processor_seconds, taken.peak_mib * 1024,
+                              (double)lseek(fd, 0, SEEK_END)};
     close(fd);
     return cost;
 }
@@ -81,8 +68,8 @@ static double ratio(double least, double usual, double tenfold, double floor)
     return LW_MAX(tenfold - least, floor) / LW_MAX(usual - least, floor);
 }
 
-static const char *const inputs[SIZES] = {"0", "1", "2"}, *const databases[SIZES] = {"0.db", "1.db",
-                                                                                     "2.db"};
+static const char *const inputs[SIZES] = {"0", "1", "2"};
+static const char *const databases[SIZES] = {"0.db", "1.db", "2.db"};
 
 /* Prints the ratios, and gives the worse, over that of the output where that grows faster. */
 static double measure(const struct command *command)
@@ -137,8 +124,7 @@ int main(int argc, char **argv)
     if (chdir(folder) != 0)
         bench_fail("cannot enter the temporary folder");
     printf("Ten times the input takes so many times the time/memory; * if what is written grows as "
-           "the "
-           "square\n%-33s",
+           "the square\n%-33s",
            "input, axis and usual size");
     for (size_t i = 0; i < LW_COUNT_OF(commands); i++)
         printf(" %8s ", commands[i].name);

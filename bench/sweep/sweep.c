@@ -35,12 +35,6 @@ static int shell(const char *command)
     return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
 }
 
-static void run(void *command)
-{
-    if (shell(command) != 0)
-        bench_fail(command);
-}
-
 /* Whole commands are timed, with their start, their checks and their files. */
 static void measure_cost(void)
 {
@@ -50,8 +44,9 @@ static void measure_cost(void)
         return;
     }
     struct bench_side sides[] = {
-        {.run = run, .context = SWEEP "-o cost-$$ -n " TEXT_OF(TIMED_LAUNCHES) " /bin/true"},
-        {.run = run,
+        {.run = bench_run_command,
+         .context = SWEEP "-o cost-$$ -n " TEXT_OF(TIMED_LAUNCHES) " /bin/true"},
+        {.run = bench_run_command,
          .context =
              "hyperfine -N --style none --runs " TEXT_OF(TIMED_LAUNCHES) " /bin/true 2>/dev/null"}};
     bench_compare(sides, 2, ROUNDS);
@@ -90,8 +85,8 @@ static void measure_verdicts(const struct experiment *experiment)
 {
     int alarms = 0, same = 0, caught = 0;
     for (int trial = 0; trial < experiment->trials; trial++) {
-        run("rm -rf study a b slow");
-        run((void *)experiment->sweep);
+        bench_run_command("rm -rf study a b slow");
+        bench_run_command((void *)experiment->sweep);
         const int status = compare(experiment->with_itself);
         const bool is_alarm = shell("grep -Eq '\"(faster|slower)\"' verdict") == 0;
         alarms += is_alarm;

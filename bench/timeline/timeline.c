@@ -1,16 +1,12 @@
-/* What the timeline costs: a recorded pair with its writes, its bytes, and memory over many spans.
- */
+/* What the timeline costs: a recorded pair with its writes, its bytes, and memory at scale. */
 #include "bench.h"
 
 #include <fcntl.h>
 #include <glob.h>
 #include <lapwing.h>
-#include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 enum {
@@ -26,24 +22,14 @@ static void begin_and_end(void *count)
     }
 }
 
-struct cost {
-    double seconds, peak_mib;
-};
-
-static struct cost run(char *const *arguments)
+static struct bench_cost run(const char *const *arguments)
 {
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
-    const double start = bench_seconds();
-    struct rusage usage;
-    pid_t pid;
-    int status;
-    if (posix_spawn(&pid, arguments[0], &actions, NULL, arguments, environ) != 0 ||
-        wait4(pid, &status, 0, &usage) != pid || status != 0)
-        bench_fail("a step did not run");
-    posix_spawn_file_actions_destroy(&actions);
-    return (struct cost){bench_seconds() - start, (double)usage.ru_maxrss / 1024};
+    const int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
+    const struct bench_cost cost = bench_run_program(arguments, nowhere);
+    if (cost.status != 0)
+        bench_fail("a step failed");
+    close(nowhere);
+    return cost;
 }
 
 static double bytes_in(const char *study)
@@ -62,9 +48,9 @@ static double bytes_in(const char *study)
 }
 
 struct study {
-    char *spans;
+    const char *spans;
     double bytes;
-    struct cost recording, export, report;
+    struct bench_cost recording, export, report;
 };
 
 static void measure(struct study *study, const char *folder)
@@ -72,10 +58,11 @@ static void measure(struct study *study, const char *folder)
     char path[256];
     snprintf(path, sizeof path, "%s/%s", folder, study->spans);
     setenv("LAPWING_OUTPUT", path, 1);
-    study->recording = run((char *[]){"/proc/self/exe", study->spans, NULL});
+    study->recording = run((const char *[]){"/proc/self/exe", study->spans, NULL});
     study->bytes = bytes_in(path);
-    study->export = run((char *[]){LAPWING_COMMAND, "export", path, "--format", "trace", NULL});
-    study->report = run((char *[]){LAPWING_COMMAND, "report", path, NULL});
+    study->export =
+        run((const char *[]){LAPWING_COMMAND, "export", path, "--format", "trace", NULL});
+    study->report = run((const char *[]){LAPWING_COMMAND, "report", path, NULL});
 }
 
 static void compare_studies(const char *folder)
@@ -90,9 +77,9 @@ static void compare_studies(const char *folder)
     bench_figure("Exporting them, memory", large.export.peak_mib / small.export.peak_mib,
                  "x a million's", BENCH_AT_MOST, 1.1);
     bench_note("Exporting them, peak", large.export.peak_mib, "MiB");
-    bench_note("Exporting them, time", large.export.seconds, "s");
+    bench_note("Exporting them, time", large.export.elapsed_seconds, "s");
     bench_note("A report on that study, peak", large.report.peak_mib, "MiB");
-    bench_note("A report on that study, time", large.report.seconds * 1e3, "ms");
+    bench_note("A report on that study, time", large.report.elapsed_seconds * 1e3, "ms");
 }
 
 static void compare_calls(const char *folder)
