@@ -19,11 +19,16 @@ static void add_entry(struct lw_recap *recap, uint32_t type, struct lw_cursor *f
     recap->ended += type == LW_ENTRY_LAUNCH_END;
 }
 
-static void add_chunk(void *recap, const struct lw_chunk *chunk)
+void lw_recap_add_chunk(struct lw_recap *recap, const struct lw_chunk *chunk)
 {
     struct lw_cursor entries = {chunk->payload, false}, fields;
     for (uint32_t type; chunk->kind == LW_CHUNK_JOURNAL && lw_get_entry(&entries, &type, &fields);)
         add_entry(recap, type, &fields);
+}
+
+static void add_chunk(void *recap, const struct lw_chunk *chunk)
+{
+    lw_recap_add_chunk(recap, chunk);
 }
 
 void lw_recap_add(struct lw_recap *recap, const char *path)

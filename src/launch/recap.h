@@ -2,8 +2,7 @@
 #ifndef LW_LAUNCH_RECAP_H
 #define LW_LAUNCH_RECAP_H
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "record/chunk.h"
 
 /* All zeroes has seen nothing. */
 struct lw_recap {
@@ -12,6 +11,7 @@ struct lw_recap {
     bool has_dpu_calls; /* the layer of --dpu saw some */
 };
 
+void lw_recap_add_chunk(struct lw_recap *recap, const struct lw_chunk *chunk);
 /* Adds what a record file holds, if it can be read. */
 void lw_recap_add(struct lw_recap *recap, const char *path);
 

@@ -113,6 +113,17 @@ TEST(a_failed_check_gives_status_1)
     assert_int_equal(shell("lapwing sweep -o t -q -n 1 -- act check 0").status, 1);
 }
 
+TEST(a_failed_check_outlasts_running_the_sweep_again)
+{
+    static const char sweep[] =
+        "lapwing sweep -o s -q -n 1 -p ok=%s -- act repeat K 0 1 { check {ok} }";
+    assert_int_equal(shell(sweep, "0,1").status, 1);
+    const struct outcome again = shell(sweep, "0,1");
+    assert_int_equal(again.status, 1);
+    assert_contains(again.err, "a check failed");
+    assert_int_equal(shell(sweep, "1").status, 0);
+}
+
 TEST(a_time_out_ends_all_that_the_launch_started)
 {
     write_file("program",

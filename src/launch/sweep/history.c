@@ -1,6 +1,7 @@
 #include "launch/sweep/history.h"
 
 #include "launch/chunks.h"
+#include "launch/recap.h"
 #include "record/launch.h"
 #include "record/provenance.h"
 #include "record/timeline.h"
@@ -49,6 +50,10 @@ static void read_chunk(void *context, const struct lw_chunk *chunk)
         history->trials.count > 0 ? &history->trials.items[history->trials.count - 1] : NULL;
     if (latest && chunk->stream == latest->stream)
         read_entries(history, latest, chunk->payload);
+    struct lw_recap recap = {0};
+    lw_recap_add_chunk(&recap, chunk);
+    if (recap.has_failed_check)
+        lw_intern(&history->failed_checks, LW_SPAN_OF(chunk->launch));
 }
 
 static bool read_file(struct lw_history *history, const char *name, struct lw_error *error)
@@ -151,6 +156,7 @@ void lw_history_free(struct lw_history *history)
 {
     lw_intern_free(&history->keys);
     lw_intern_free(&history->texts);
+    lw_intern_free(&history->failed_checks);
     lw_array_free(&history->trials);
     lw_array_free(&history->firsts);
     lw_array_free(&history->records);

@@ -20,6 +20,7 @@ struct lw_past {
 struct lw_history {
     const char *folder;
     struct lw_intern keys, texts;
+    struct lw_intern failed_checks;  /* the ids of the launches that had one, on any host */
     LW_ARRAY(struct lw_past) trials; /* by key */
     LW_ARRAY(size_t) firsts;         /* by key: where its trials start */
     LW_ARRAY(struct lw_named_record) records;

@@ -120,6 +120,8 @@ static bool judge(struct review *review, struct lw_job *job, const struct lw_pas
     if (has_changed)
         return set_aside(review, trial, &review->outdated);
     if (slot) {
+        sweep->recap.has_failed_check |=
+            lw_intern_find(&review->history.failed_checks, LW_SPAN_OF(trial->launch)) != LW_NO_ID;
         sweep->found += *slot;
         *slot = false;
     }
