@@ -32,6 +32,7 @@ TEST(a_moved_installation_builds_programs_that_run_on_their_own)
 {
     need_plain_build("a program would need the sanitizer's flags too");
     need_program("make");
+    need_program("gcc"); /* lapwing-prim's flags are for it alone */
     shell_ok("cmake --install " TEST_BUILD_DIR " --prefix $PWD/made && mv made moved");
     write_project();
     shell_ok("moved/bin/lapwing dpu make");
@@ -47,8 +48,7 @@ TEST(a_moved_installation_builds_programs_that_run_on_their_own)
     assert_contains(strict.err, "DPU_ERR_DPU_FAULT in main");
 
     shell_ok("export PKG_CONFIG_PATH=$(dirname $(find $PWD/moved -name lapwing-prim.pc)); "
-             "moved/bin/lapwing dpu make CC=\"" TEST_CC " $(pkg-config --cflags --libs "
-             "lapwing-prim)\"");
+             "moved/bin/lapwing dpu make CC=\"gcc $(pkg-config --cflags --libs lapwing-prim)\"");
     assert_true(has_flag(row_of(measure("./app"), "cpu", "time"), "emulated"));
 }
 
