@@ -132,8 +132,8 @@ static void compare(struct lw_table *table, const struct lw_selection *selection
 {
     if (lw_intern_count(&table->parameter_names) == 0)
         return;
-    const struct lw_question question = {.division.across = lw_table_parameter_name(table, 0),
-                                         .threshold = 0.05};
+    const struct lw_compare_options question = {
+        .division.across = lw_table_parameter_name(table, 0), .threshold = 0.05};
     struct lw_comparison comparison = {0};
     struct lw_error error;
     if (lw_compare(&comparison, table, selection, &question, &error)) {

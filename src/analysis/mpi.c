@@ -58,7 +58,7 @@ static int compare_traffic(const void *a, const void *b, void *table)
 
 static int compare_functions(const void *a, const void *b)
 {
-    const struct lw_mpi_function *x = a, *y = b;
+    const struct lw_mpi_tally *x = a, *y = b;
     return x->seconds != y->seconds ? LW_COMPARE(y->seconds, x->seconds)
                                     : LW_COMPARE(x->name, y->name);
 }

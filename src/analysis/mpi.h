@@ -37,7 +37,7 @@ struct lw_mpi_region {
     struct lw_ranges absent; /* profiled ranks that never entered it */
 };
 
-struct lw_mpi_function {
+struct lw_mpi_tally {
     uint32_t name;
     uint64_t calls;
     double seconds; /* summed over ranks and threads */
@@ -69,12 +69,12 @@ struct lw_mpi_profile {
     double init_seconds, finalize_seconds; /* of the slowest rank */
     struct lw_ranges absent, unfinished;   /* ranks */
 
-    LW_ARRAY(struct lw_mpi_rank) ranks;     /* by rank */
-    LW_ARRAY(struct lw_mpi_node) nodes;     /* by their lowest rank */
-    LW_ARRAY(struct lw_mpi_region) regions; /* the whole run, the regions by name, the outside */
-    LW_ARRAY(struct lw_mpi_function) functions; /* the longest first */
-    LW_ARRAY(struct lw_mpi_traffic) traffic;    /* by region, node and link */
-    LW_ARRAY(struct lw_mpi_pair) pairs;         /* by sender and receiver */
+    LW_ARRAY(struct lw_mpi_rank) ranks;      /* by rank */
+    LW_ARRAY(struct lw_mpi_node) nodes;      /* by their lowest rank */
+    LW_ARRAY(struct lw_mpi_region) regions;  /* the whole run, the regions by name, the outside */
+    LW_ARRAY(struct lw_mpi_tally) functions; /* the longest first */
+    LW_ARRAY(struct lw_mpi_traffic) traffic; /* by region, node and link */
+    LW_ARRAY(struct lw_mpi_pair) pairs;      /* by sender and receiver */
 };
 
 struct lw_mpi_profiles {

@@ -114,12 +114,12 @@ static struct lw_mpi_stay *stay_of(struct lw_mpi_gathering *gathering, uint32_t 
     return &gathering->stays.items[at];
 }
 
-static struct lw_mpi_function *function_of(struct lw_mpi_gathering *gathering, uint32_t name)
+static struct lw_mpi_tally *function_of(struct lw_mpi_gathering *gathering, uint32_t name)
 {
     struct lw_mpi_profile *profile = gathering->profile;
     const uint32_t at = place_of(&gathering->function_keys, name, 0, 0);
     if (at == profile->functions.count)
-        (void)lw_array_push(&profile->functions, (struct lw_mpi_function){.name = name});
+        (void)lw_array_push(&profile->functions, (struct lw_mpi_tally){.name = name});
     return &profile->functions.items[at];
 }
 
@@ -149,7 +149,7 @@ static void add_time_under(struct lw_mpi_gathering *gathering, uint32_t location
 static void add_time_of(struct lw_mpi_gathering *gathering, uint32_t location, uint32_t name,
                         double seconds)
 {
-    struct lw_mpi_function *function = function_of(gathering, name);
+    struct lw_mpi_tally *function = function_of(gathering, name);
     const uint32_t at =
         place_of(&gathering->function_rank_keys, name, rank_at(gathering, location), 0);
     (void)lw_array_extend(&gathering->function_seconds, (size_t)at + 1);
@@ -192,7 +192,7 @@ static void add_call_bytes(struct lw_mpi_gathering *gathering, const struct lw_s
     const struct lw_detail *detail = lw_table_detail(table, sample->detail);
     if (isnan(sample->value) || detail->calls == 0)
         return;
-    struct lw_mpi_function *function = function_of(gathering, name_of(gathering, sample->phase));
+    struct lw_mpi_tally *function = function_of(gathering, name_of(gathering, sample->phase));
     function->has_bytes = true;
     function->bytes += lw_table_exact_value(table, sample);
     uint64_t left = detail->calls;

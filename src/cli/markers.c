@@ -84,31 +84,31 @@ static bool names_another(const struct tool *tool, const char *variable)
 }
 
 /* Gives the layer's path as its text, or what is in the way, with a cure. */
-static struct lw_finding find_layer(const struct tool *tool, char *const *arguments)
+static struct lw_diagnosis find_layer(const struct tool *tool, char *const *arguments)
 {
     const char *rival = names_another(tool, tool->variable)       ? tool->variable
                         : names_another(tool, tool->old_variable) ? tool->old_variable
                                                                   : NULL;
     if (rival)
-        return (struct lw_finding){.text = lw_keep("%s names another tool", rival),
-                                   .cure = lw_keep("unset %s", rival)};
+        return (struct lw_diagnosis){.text = lw_keep("%s names another tool", rival),
+                                     .cure = lw_keep("unset %s", rival)};
     for (; tool->option && *arguments; arguments++)
         if (strstr(*arguments, tool->option))
-            return (struct lw_finding){.text = "the command names another tool",
-                                       .cure = "leave that option out"};
+            return (struct lw_diagnosis){.text = "the command names another tool",
+                                         .cure = "leave that option out"};
     const char *setting = tool->bit == OPENMP ? getenv("OMP_TOOL") : NULL;
     if (setting && strcasecmp(setting, "disabled") == 0)
-        return (struct lw_finding){.text = "OMP_TOOL is disabled", .cure = "unset OMP_TOOL"};
+        return (struct lw_diagnosis){.text = "OMP_TOOL is disabled", .cure = "unset OMP_TOOL"};
 
     struct lw_buffer place = {0};
     lw_helper_add_path(&place, file_of(tool));
     char *path = realpath(place.data, NULL);
-    struct lw_finding finding = {.text = lw_keep("%s", path ? path : place.data)};
+    struct lw_diagnosis finding = {.text = lw_keep("%s", path ? path : place.data)};
     if (!path)
-        finding = (struct lw_finding){.text = lw_keep("%s is missing", finding.text),
-                                      .cure = "install Lapwing again"};
+        finding = (struct lw_diagnosis){.text = lw_keep("%s is missing", finding.text),
+                                        .cure = "install Lapwing again"};
     else if (strpbrk(path, tool->separators))
-        finding = (struct lw_finding){
+        finding = (struct lw_diagnosis){
             .text = lw_keep("%s cannot hold %s", tool->variable, path),
             .cure = lw_keep("move Lapwing to a path without \"%s\"", tool->separators)};
     free(path);
@@ -172,8 +172,8 @@ void lw_markers_prepare(const char *program, char *const *arguments)
     /* Under a sweep, that has spoken already. */
     const bool speaks = lw_ranks_speaks() && !getenv(LW_ROUND_VARIABLE);
     for (const struct tool *tool = tools; tool < tools + LW_COUNT_OF(tools); tool++) {
-        const struct lw_finding layer =
-            bits & tool->bit ? find_layer(tool, arguments) : (struct lw_finding){0};
+        const struct lw_diagnosis layer =
+            bits & tool->bit ? find_layer(tool, arguments) : (struct lw_diagnosis){0};
         if (layer.cure && speaks)
             lw_say("%s are not recorded, since %s; %s, or choose others with --markers",
                    tool->markers, layer.text, layer.cure);
@@ -202,9 +202,9 @@ static const char *remark(const struct tool *tool)
 void lw_markers_check(struct lw_findings *findings)
 {
     for (const struct tool *tool = tools; tool < tools + LW_COUNT_OF(tools); tool++) {
-        struct lw_finding finding = find_layer(tool, (char *const[]){NULL});
+        struct lw_diagnosis finding = find_layer(tool, (char *const[]){NULL});
         if (!(chosen() & tool->bit))
-            finding = (struct lw_finding){.text = VARIABLE " turns them off"};
+            finding = (struct lw_diagnosis){.text = VARIABLE " turns them off"};
         else if (finding.cure)
             finding.text = lw_keep("they are not recorded, since %s", finding.text);
         else

@@ -15,8 +15,8 @@ static bool has_wrapped(const struct lw_counter *counter, uint64_t before, uint6
            (!(counter->traits & LW_TRAIT_RESETS) || before - after > counter->wrap / 2);
 }
 
-void lw_track_add(struct lw_track *track, const struct lw_counter *counter,
-                  const struct lw_reading *raw)
+void lw_counter_track_add(struct lw_counter_track *track, const struct lw_counter *counter,
+                          const struct lw_reading *raw)
 {
     struct lw_reading *total = &track->total;
     total->missing = raw->missing;

@@ -21,14 +21,14 @@ struct lw_sum {
 };
 
 /* One counter's history. All zeroes has seen nothing. */
-struct lw_track {
+struct lw_counter_track {
     struct lw_reading total; /* its value runs on across wraps */
     uint64_t last_raw;
     bool started;
 };
 
-void lw_track_add(struct lw_track *track, const struct lw_counter *counter,
-                  const struct lw_reading *raw);
+void lw_counter_track_add(struct lw_counter_track *track, const struct lw_counter *counter,
+                          const struct lw_reading *raw);
 
 /* The amount between two totals of a track, or two readings of a direct source. */
 void lw_amount_between(const struct lw_counter *counter, const struct lw_reading *begin,

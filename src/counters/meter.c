@@ -23,7 +23,7 @@ struct lw_meter {
     /* These are sorted by source. Counters that were absent from the start come last. */
     struct lw_counter *counters;
     size_t *places; /* in the caller's order */
-    struct lw_track *tracks;
+    struct lw_counter_track *tracks;
     struct lw_reading *raw;
     struct channel *channels;
     size_t channel_count;
@@ -38,7 +38,8 @@ static void refresh(struct lw_meter *meter, struct channel *channel, const struc
     channel->source->read(&channel->probe, since, raw);
     pthread_mutex_lock(&channel->tracking);
     for (size_t i = 0; i < channel->probe.count; i++)
-        lw_track_add(&meter->tracks[channel->first + i], &channel->probe.counters[i], &raw[i]);
+        lw_counter_track_add(&meter->tracks[channel->first + i], &channel->probe.counters[i],
+                             &raw[i]);
     pthread_mutex_unlock(&channel->tracking);
 }
 

@@ -19,14 +19,14 @@ enum {
     STEPS_PER_PASS = 1000000 /* about a millisecond */
 };
 
-static struct lw_finding fine(const char *text)
+static struct lw_diagnosis fine(const char *text)
 {
-    return (struct lw_finding){.text = text};
+    return (struct lw_diagnosis){.text = text};
 }
 
-static struct lw_finding flaw(const char *text, const char *cure)
+static struct lw_diagnosis flaw(const char *text, const char *cure)
 {
-    return (struct lw_finding){.text = text, .cure = cure};
+    return (struct lw_diagnosis){.text = text, .cure = cure};
 }
 
 static const char *setting(const char *folder, const char *name)
@@ -39,7 +39,7 @@ static bool setting_is(const char *folder, const char *name, const char *value)
     return lw_span_is(lw_span(setting(folder, name)), value);
 }
 
-static struct lw_finding check_clock(void)
+static struct lw_diagnosis check_clock(void)
 {
     struct lw_clock clock;
     struct lw_error error;
@@ -70,7 +70,7 @@ static bool try_counter(const char *name, struct lw_meter_verdict *trial)
     return is_listed;
 }
 
-static struct lw_finding check_perf_permission(void)
+static struct lw_diagnosis check_perf_permission(void)
 {
     struct lw_meter_verdict trial;
     try_counter("perf:page-faults", &trial);
@@ -88,7 +88,7 @@ static struct lw_finding check_perf_permission(void)
     return fine(lw_keep("perf events are allowed; kernel.perf_event_paranoid is %s", level));
 }
 
-static struct lw_finding check_hardware_events(void)
+static struct lw_diagnosis check_hardware_events(void)
 {
     struct lw_meter_verdict trial;
     try_counter("perf:cycles", &trial);
@@ -102,7 +102,7 @@ static struct lw_finding check_hardware_events(void)
     return fine("they can be counted");
 }
 
-static struct lw_finding check_energy_permission(void)
+static struct lw_diagnosis check_energy_permission(void)
 {
     struct lw_meter_verdict trial;
     const bool is_there = try_counter("energy:package-0", &trial);
@@ -114,7 +114,7 @@ static struct lw_finding check_energy_permission(void)
                          : "this machine has no RAPL; see `lapwing list energy`");
 }
 
-static struct lw_finding check_processors(void)
+static struct lw_diagnosis check_processors(void)
 {
     uint64_t count = 0;
     struct lw_span online = lw_span(setting(CPUS, "online"));
@@ -132,7 +132,7 @@ static struct lw_finding check_processors(void)
     return fine(text);
 }
 
-static struct lw_finding check_governor(void)
+static struct lw_diagnosis check_governor(void)
 {
     size_t seen = 0, varying = 0;
     const char *example = NULL;
@@ -152,7 +152,7 @@ static struct lw_finding check_governor(void)
                          : "the kernel does not control the frequency here");
 }
 
-static struct lw_finding check_turbo(void)
+static struct lw_diagnosis check_turbo(void)
 {
     static const char text[] = "it is on, so speed depends on temperature and on other cores";
     if (setting_is(CPUS "/intel_pstate", "no_turbo", "0"))
@@ -162,7 +162,7 @@ static struct lw_finding check_turbo(void)
     return fine("it is off, or the kernel does not control it");
 }
 
-static struct lw_finding check_load(void)
+static struct lw_diagnosis check_load(void)
 {
     struct lw_span words = lw_span(setting("/proc", "loadavg"));
     double load;
@@ -177,7 +177,7 @@ static struct lw_finding check_load(void)
 }
 
 /* The same short work over and over: whatever makes some passes slower would do so to a phase. */
-static struct lw_finding check_noise(void)
+static struct lw_diagnosis check_noise(void)
 {
     double passes_ns[NOISE_PASSES], sum_ns = 0;
     for (size_t pass = 0; pass < NOISE_PASSES; pass++) {
@@ -204,7 +204,7 @@ void lw_checkup(struct lw_findings *findings)
 {
     static const struct {
         const char *name;
-        struct lw_finding (*check)(void);
+        struct lw_diagnosis (*check)(void);
     } checks[] = {{"clock", check_clock},
                   {"perf permissions", check_perf_permission},
                   {"hardware events", check_hardware_events},
@@ -215,7 +215,7 @@ void lw_checkup(struct lw_findings *findings)
                   {"load", check_load},
                   {"noise", check_noise}};
     for (size_t i = 0; i < LW_COUNT_OF(checks); i++) {
-        struct lw_finding finding = checks[i].check();
+        struct lw_diagnosis finding = checks[i].check();
         finding.check = checks[i].name;
         (void)lw_array_push(findings, finding);
     }

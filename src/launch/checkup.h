@@ -5,13 +5,13 @@
 #include "base/array.h"
 
 /* Its texts last as long as the process. */
-struct lw_finding {
+struct lw_diagnosis {
     const char *check, *text;
     const char *cure; /* NULL if all is well */
 };
 
 struct lw_findings {
-    struct lw_finding *items;
+    struct lw_diagnosis *items;
     size_t count, capacity;
 };
 

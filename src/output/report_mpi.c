@@ -197,7 +197,7 @@ static void add_functions(struct lw_mpi_page *page)
 const char *const lw_mpi_size_headings[LW_MPI_SIZE_COLUMNS] = {
     "0 B", "<64 B", "<1 KiB", "<16 KiB", "<256 KiB", "<4 MiB", "<64 MiB", "larger"};
 
-uint64_t lw_mpi_calls_of_size(const struct lw_mpi_function *function, size_t column)
+uint64_t lw_mpi_calls_of_size(const struct lw_mpi_tally *function, size_t column)
 {
     /* The first size class of each column, and the end of the last. */
     static const size_t starts[] = {0, 1, 7, 11, 15, 19, 23, 27, LW_MPI_SIZE_CLASSES};

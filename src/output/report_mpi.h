@@ -13,7 +13,7 @@ enum {
 };
 
 extern const char *const lw_mpi_size_headings[LW_MPI_SIZE_COLUMNS];
-uint64_t lw_mpi_calls_of_size(const struct lw_mpi_function *function, size_t column);
+uint64_t lw_mpi_calls_of_size(const struct lw_mpi_tally *function, size_t column);
 /* Whether the function's bytes are the room that it posted, and not what arrived. */
 bool lw_mpi_counts_posted_room(const char *function);
 const char *lw_mpi_region_name(const struct lw_table *table, const struct lw_mpi_profile *profile,

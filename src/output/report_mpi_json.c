@@ -72,7 +72,7 @@ static void put_regions(const struct writer *writer)
     lw_json_end_array(json);
 }
 
-static void put_sizes(struct lw_json *json, const struct lw_mpi_function *function)
+static void put_sizes(struct lw_json *json, const struct lw_mpi_tally *function)
 {
     lw_json_number(json, "bytes", function->bytes);
     lw_json_begin_array(json, "sizes");

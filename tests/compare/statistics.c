@@ -12,10 +12,10 @@ enum {
 static struct lw_change change_of(const double *base, const double *next, size_t count,
                                   bool in_rounds)
 {
-    struct lw_reading from[MOST], to[MOST];
+    struct lw_observation from[MOST], to[MOST];
     for (uint32_t i = 0; i < count; i++) {
-        from[i] = (struct lw_reading){base[i], in_rounds ? i : LW_NO_ID};
-        to[count - 1 - i] = (struct lw_reading){next[i], in_rounds ? i : LW_NO_ID};
+        from[i] = (struct lw_observation){base[i], in_rounds ? i : LW_NO_ID};
+        to[count - 1 - i] = (struct lw_observation){next[i], in_rounds ? i : LW_NO_ID};
     }
     return lw_change_between((struct lw_readings){from, count}, (struct lw_readings){to, count});
 }

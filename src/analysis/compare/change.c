@@ -65,7 +65,8 @@ static struct centre measure(const struct lw_change *change, struct lw_readings 
 
 static int compare_blocks(const void *a, const void *b)
 {
-    return LW_COMPARE(((const struct lw_reading *)a)->block, ((const struct lw_reading *)b)->block);
+    return LW_COMPARE(((const struct lw_observation *)a)->block,
+                      ((const struct lw_observation *)b)->block);
 }
 
 static bool sort_blocks(struct lw_readings side)

@@ -15,13 +15,13 @@ enum {
 };
 
 /* One launch's figure. Those with the same block on both sides ran under the same conditions. */
-struct lw_reading {
+struct lw_observation {
     double value;
     uint32_t block; /* or LW_NO_ID */
 };
 
 struct lw_readings {
-    struct lw_reading *items;
+    struct lw_observation *items;
     size_t count;
 };
 

@@ -38,7 +38,7 @@ static bool apply_sense(struct court *court, const char *pattern, bool is_rate,
            lw_filter_fail_unknown(court->table, LW_NAMES_OF_METRICS, lw_span(pattern), error);
 }
 
-static bool find_rates(struct court *court, const struct lw_question *question,
+static bool find_rates(struct court *court, const struct lw_compare_options *question,
                        struct lw_error *error)
 {
     bool is_fine = true;
@@ -256,7 +256,7 @@ static bool refuse_unmatched(const struct lw_comparison *comparison, struct lw_e
 }
 
 bool lw_compare(struct lw_comparison *comparison, struct lw_table *table,
-                const struct lw_selection *selection, const struct lw_question *question,
+                const struct lw_selection *selection, const struct lw_compare_options *question,
                 struct lw_error *error)
 {
     *comparison = (struct lw_comparison){.threshold = question->threshold};

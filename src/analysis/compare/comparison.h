@@ -18,7 +18,7 @@ enum lw_verdict {
 };
 extern const char *const lw_verdict_names[LW_VERDICTS];
 
-struct lw_question {
+struct lw_compare_options {
     struct lw_division division;
     struct lw_evidence_rules rules;
     double threshold;                     /* a fraction */
@@ -58,7 +58,7 @@ struct lw_comparison {
 
 /* Adds doubts to the table's warnings. Free the comparison even after a failure. */
 bool lw_compare(struct lw_comparison *comparison, struct lw_table *table,
-                const struct lw_selection *selection, const struct lw_question *question,
+                const struct lw_selection *selection, const struct lw_compare_options *question,
                 struct lw_error *error);
 void lw_comparison_free(struct lw_comparison *comparison);
 

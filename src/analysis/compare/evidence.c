@@ -149,7 +149,7 @@ static void testify(struct gathering *gathering)
 {
     struct lw_evidence *evidence = gathering->evidence;
     const struct mark *marks = gathering->marks.items;
-    struct lw_reading *next = evidence->readings =
+    struct lw_observation *next = evidence->readings =
         lw_allocate(gathering->marks.count, sizeof *next);
     struct lw_testimony *testimony = NULL;
     for (size_t first = 0, end = 0; first < gathering->marks.count; first = end) {
@@ -170,7 +170,7 @@ static void testify(struct gathering *gathering)
             continue;
         const double median =
             marks[(first + end - 1) / 2].value / 2 + marks[(first + end) / 2].value / 2;
-        *next++ = (struct lw_reading){median, find_block(gathering, mark->launch)};
+        *next++ = (struct lw_observation){median, find_block(gathering, mark->launch)};
         testimony->readings.count++;
     }
 }

@@ -23,7 +23,7 @@ struct lw_evidence {
     struct lw_intern topics;
     /* By subject and topic as a report has them; then by side. */
     LW_ARRAY(struct lw_testimony) testimonies;
-    struct lw_reading *readings;
+    struct lw_observation *readings;
     bool *ended_badly; /* by launch */
 };
 

@@ -41,8 +41,8 @@ static double score_of(const struct growth *growth, struct lw_products products,
 }
 
 /* Row 0 gets the column's squares by level, row 1 its products with the residuals, and so on. */
-void lw_workbench_sum_by_level(struct lw_workbench *bench, const struct lw_dimension *dimension,
-                               const double *column)
+void lw_workbench_sum_by_level(struct lw_workbench *bench,
+                               const struct lw_search_variable *dimension, const double *column)
 {
     const struct lw_regression *regression = &bench->regression;
     double *sums = bench->scratch;
@@ -72,8 +72,8 @@ static double weigh_squares(const double *values, const double *weights, size_t 
 }
 
 struct lw_products lw_workbench_multiply(const struct lw_workbench *bench,
-                                         const struct lw_dimension *dimension, const double *values,
-                                         double *along)
+                                         const struct lw_search_variable *dimension,
+                                         const double *values, double *along)
 {
     const double *sums = bench->scratch;
     const size_t levels = dimension->count;
@@ -101,7 +101,7 @@ static void scan_dimension(struct growth *growth, const struct lw_term *stem, do
                            uint32_t variable)
 {
     struct lw_workbench *bench = growth->bench;
-    const struct lw_dimension *dimension = &bench->dimensions[variable];
+    const struct lw_search_variable *dimension = &bench->dimensions[variable];
     const bool is_second = lw_term_has_variable(stem, variable);
     if (dimension->candidates.count == 0 || (is_second && bench->is_plain))
         return;

@@ -14,14 +14,14 @@ struct side {
 
 struct pairing {
     struct lw_workbench *bench;
-    const struct lw_dimension *dimension;
+    const struct lw_search_variable *dimension;
     double *ones; /* the values of the last choice, which is no factor */
     size_t choices;
 };
 
 static const double *values_of(const struct pairing *pairing, size_t choice)
 {
-    const struct lw_dimension *dimension = pairing->dimension;
+    const struct lw_search_variable *dimension = pairing->dimension;
     return choice + 1 < pairing->choices ? dimension->values.items + choice * dimension->count
                                          : pairing->ones;
 }
@@ -110,7 +110,7 @@ static bool add_choice(const struct pairing *pairing, struct lw_term *term, size
 
 bool lw_terms_pair(struct lw_workbench *bench, struct lw_term terms[2], uint32_t variable)
 {
-    const struct lw_dimension *dimension = &bench->dimensions[variable];
+    const struct lw_search_variable *dimension = &bench->dimensions[variable];
     const struct pairing pairing = {bench, dimension, lw_allocate(dimension->count, sizeof(double)),
                                     dimension->plain_count + 1};
     for (size_t level = 0; level < dimension->count; level++)

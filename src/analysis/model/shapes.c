@@ -67,7 +67,7 @@ static double round_shape(const struct lw_workbench *bench, struct lw_factor fac
 /* For a knee, that is a level that was measured. */
 static double usual_shape(const struct lw_workbench *bench, struct lw_factor factor)
 {
-    const struct lw_dimension *dimension = &bench->dimensions[factor.variable];
+    const struct lw_search_variable *dimension = &bench->dimensions[factor.variable];
     if (factor.kind < LW_FIRST_KNEE) {
         const double usual = lw_factor_make_usual(factor).shape;
         const bool is_near = factor.kind == LW_FACTOR_POWER || fabs(usual / factor.shape - 1) < 0.2;

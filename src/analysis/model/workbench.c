@@ -36,7 +36,7 @@ static bool allows(const struct lw_workbench *bench, struct lw_factor factor)
 
 static void add_candidate(struct lw_workbench *bench, struct lw_factor factor, bool with_log)
 {
-    struct lw_dimension *dimension = &bench->dimensions[factor.variable];
+    struct lw_search_variable *dimension = &bench->dimensions[factor.variable];
     const struct lw_factor logarithm = {factor.variable, LW_FACTOR_LOG, 1};
     if (!allows(bench, factor) || (with_log && !allows(bench, logarithm)))
         return;
@@ -53,7 +53,7 @@ static void add_candidate(struct lw_workbench *bench, struct lw_factor factor, b
 static void add_knees(struct lw_workbench *bench, uint32_t variable, uint32_t first_kind,
                       uint32_t end_kind)
 {
-    const struct lw_dimension *dimension = &bench->dimensions[variable];
+    const struct lw_search_variable *dimension = &bench->dimensions[variable];
     /* Where not every level can be tried, reshaping finds the knee from a few. */
     const size_t inner = dimension->count - 2, count = inner <= MOST_KNEES ? inner : MOST_KNEES / 3;
     for (size_t i = 0; i < count; i++) {
@@ -68,7 +68,7 @@ static void add_knees(struct lw_workbench *bench, uint32_t variable, uint32_t fi
 static void add_exponentials(struct lw_workbench *bench, uint32_t variable)
 {
     static const double growths[] = {-12, -5, -2, 1, 2, 4, 7, 11, 17, 26};
-    const struct lw_dimension *dimension = &bench->dimensions[variable];
+    const struct lw_search_variable *dimension = &bench->dimensions[variable];
     const double range = dimension->levels[dimension->count - 1] - dimension->levels[0];
     for (size_t i = 0; i < LW_COUNT_OF(growths); i++) {
         const double base =
@@ -95,7 +95,7 @@ static void add_usual(struct lw_workbench *bench, uint32_t variable, bool plain)
 
 static void add_candidates(struct lw_workbench *bench, uint32_t variable)
 {
-    struct lw_dimension *dimension = &bench->dimensions[variable];
+    struct lw_search_variable *dimension = &bench->dimensions[variable];
     const bool shows_knees = dimension->count > 3;
     add_usual(bench, variable, true);
     if (shows_knees)
@@ -113,7 +113,7 @@ static int compare_reals(const void *a, const void *b)
     return LW_COMPARE(*(const double *)a, *(const double *)b);
 }
 
-static void find_levels(struct lw_dimension *dimension, const struct lw_data_point *points,
+static void find_levels(struct lw_search_variable *dimension, const struct lw_data_point *points,
                         size_t count, uint32_t variable)
 {
     dimension->levels = lw_allocate(count, sizeof *dimension->levels);
@@ -152,7 +152,7 @@ void lw_workbench_init(struct lw_workbench *bench, const struct lw_dataset *data
 void lw_workbench_free(struct lw_workbench *bench)
 {
     for (size_t v = 0; v < bench->dataset->variables.count; v++) {
-        struct lw_dimension *dimension = &bench->dimensions[v];
+        struct lw_search_variable *dimension = &bench->dimensions[v];
         free(dimension->levels);
         free(dimension->level_of);
         lw_array_free(&dimension->candidates);
@@ -174,7 +174,7 @@ static void fill(struct lw_workbench *bench, const struct lw_term *term, double 
     for (size_t i = 0; i < rows; i++)
         column[i] = 1;
     for (size_t f = 0; f < term->count; f++) {
-        const struct lw_dimension *dimension = &bench->dimensions[term->factors[f].variable];
+        const struct lw_search_variable *dimension = &bench->dimensions[term->factors[f].variable];
         for (size_t i = 0; i < dimension->count; i++)
             by_level[i] = lw_factor_evaluate(term->factors[f], dimension->levels[i]);
         for (size_t i = 0; i < rows; i++)

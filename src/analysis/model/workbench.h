@@ -8,7 +8,7 @@
 #define LW_SIGN_COST 12.0 /* terms that cancel fit anything, and then predict negative times */
 
 /* A variable that the search may use. Factors are worked out by level, not by point. */
-struct lw_dimension {
+struct lw_search_variable {
     double *levels; /* ascending */
     size_t count;
     uint32_t *level_of; /* by point */
@@ -36,10 +36,10 @@ struct lw_scored_law {
 struct lw_workbench {
     const struct lw_dataset *dataset;
     struct lw_regression regression;
-    struct lw_dimension *dimensions; /* by variable; without candidates if it is of no use */
-    double evidence;                 /* how many points the score counts */
-    double choice_cost;              /* of a factor's choice of variable */
-    bool is_plain;                   /* the search keeps to the commonest shapes for now */
+    struct lw_search_variable *dimensions; /* by variable; without candidates if it is of no use */
+    double evidence;                       /* how many points the score counts */
+    double choice_cost;                    /* of a factor's choice of variable */
+    bool is_plain;                         /* the search keeps to the commonest shapes for now */
     double *scratch;
     struct lw_intern tried; /* laws */
     LW_ARRAY(double) scores;
@@ -61,12 +61,12 @@ void lw_workbench_try(struct lw_workbench *bench, const struct lw_law *law,
                       struct lw_scored_law *best);
 
 /* Readies lw_workbench_multiply for a weighted column. It uses the scratch space. */
-void lw_workbench_sum_by_level(struct lw_workbench *bench, const struct lw_dimension *dimension,
-                               const double *column);
+void lw_workbench_sum_by_level(struct lw_workbench *bench,
+                               const struct lw_search_variable *dimension, const double *column);
 /* For that column times `values`, by level. `along` gets its product with each of the basis. */
 struct lw_products lw_workbench_multiply(const struct lw_workbench *bench,
-                                         const struct lw_dimension *dimension, const double *values,
-                                         double *along);
+                                         const struct lw_search_variable *dimension,
+                                         const double *values, double *along);
 /* Roughly the score, less costs, of a law that leaves these squared residuals. */
 double lw_workbench_estimate(const struct lw_workbench *bench, double squares);
 /* Its inverse. */

@@ -32,20 +32,21 @@ static void add_stream(struct host *host, const struct lw_replay *replay)
 
 static struct lw_stream_axis axis_of(const struct host *host, const struct lw_replay *replay)
 {
-    const struct lw_scale monotonic = {host->earliest.monotonic_ns, host->earliest.wall_ns, 1};
+    const struct lw_timebase monotonic = {host->earliest.monotonic_ns, host->earliest.wall_ns, 1};
     struct lw_stream_axis axis = {
-        monotonic, monotonic, lw_scale_place(&monotonic, replay->first_sync.monotonic_ns),
-        lw_scale_place(&monotonic, LW_MAX(replay->last_sync.monotonic_ns, replay->last_pair.ns))};
+        monotonic, monotonic, lw_timebase_place(&monotonic, replay->first_sync.monotonic_ns),
+        lw_timebase_place(&monotonic,
+                          LW_MAX(replay->last_sync.monotonic_ns, replay->last_pair.ns))};
     if (replay->first_sync.kind == LW_CLOCK_COUNTER) {
         const bool has_rate = host->last.ticks > host->first.ticks;
         axis.own =
-            (struct lw_scale){host->first.ticks, lw_scale_place(&monotonic, host->first.ns),
-                              has_rate ? (long double)(host->last.ns - host->first.ns) /
-                                             (long double)(host->last.ticks - host->first.ticks)
-                                       : 0};
+            (struct lw_timebase){host->first.ticks, lw_timebase_place(&monotonic, host->first.ns),
+                                 has_rate ? (long double)(host->last.ns - host->first.ns) /
+                                                (long double)(host->last.ticks - host->first.ticks)
+                                          : 0};
     } else if (replay->first_sync.kind == LW_CLOCK_OWN) {
         const double rate = replay->rate.ticks_per_second;
-        axis.own = (struct lw_scale){0, axis.start_ns, rate > 0 ? 1e9L / rate : 0};
+        axis.own = (struct lw_timebase){0, axis.start_ns, rate > 0 ? 1e9L / rate : 0};
         axis.end_ns = axis.start_ns;
     }
     return axis;

@@ -4,13 +4,13 @@
 
 #include "table/timeline.h"
 
-struct lw_scale {
+struct lw_timebase {
     uint64_t ticks, wall_ns; /* one instant */
     long double ns_per_tick; /* 0: unknown */
 };
 
 struct lw_stream_axis {
-    struct lw_scale own, monotonic;
+    struct lw_timebase own, monotonic;
     uint64_t start_ns, end_ns; /* of the stream, as far as its record says */
 };
 
@@ -22,16 +22,16 @@ struct lw_stream_axis {
 struct lw_stream_axis *lw_axes_make(const struct lw_timeline *timeline);
 
 /* Rounded, and kept within what a trace can hold. */
-static inline int64_t lw_scale_length(const struct lw_scale *scale, int64_t ticks)
+static inline int64_t lw_timebase_length(const struct lw_timebase *scale, int64_t ticks)
 {
     const long double ns = (long double)ticks * scale->ns_per_tick, most = 0x1p62L;
     return (int64_t)LW_MAX(LW_MIN(ns + (ns < 0 ? -0.5L : 0.5L), most), -most);
 }
 
 /* The difference is taken in integers, so it is exact however far the clock has counted. */
-static inline uint64_t lw_scale_place(const struct lw_scale *scale, uint64_t ticks)
+static inline uint64_t lw_timebase_place(const struct lw_timebase *scale, uint64_t ticks)
 {
-    return scale->wall_ns + (uint64_t)lw_scale_length(scale, (int64_t)(ticks - scale->ticks));
+    return scale->wall_ns + (uint64_t)lw_timebase_length(scale, (int64_t)(ticks - scale->ticks));
 }
 
 #endif

@@ -98,21 +98,21 @@ static void place_run(struct lw_laid_stream *laid, struct lw_laid_run *run, uint
 {
     const struct lw_tape_run *known = &run->known;
     const uint64_t origin_ns = known->kind == LW_RUN_QUEUE ? known->earliest_ns : known->latest_ns;
-    run->scale = (struct lw_scale){
-        0, lw_scale_place(&laid->axis.monotonic, origin_ns),
+    run->scale = (struct lw_timebase){
+        0, lw_timebase_place(&laid->axis.monotonic, origin_ns),
         known->ticks_per_second ? 1e9L / (long double)known->ticks_per_second : 1};
-    const uint64_t start_ns = lw_scale_place(&run->scale, run->first_ticks);
+    const uint64_t start_ns = lw_timebase_place(&run->scale, run->first_ticks);
     if (known->kind == LW_RUN_CORE && start_ns < LW_MAX(*busy_until_ns, laid->axis.start_ns))
         run->scale.wall_ns += LW_MAX(*busy_until_ns, laid->axis.start_ns) - start_ns;
-    *busy_until_ns = lw_scale_place(&run->scale, run->last_ticks);
+    *busy_until_ns = lw_timebase_place(&run->scale, run->last_ticks);
     if (!run->is_selected)
         return;
     /* Cores may start before the first call of their process. */
     laid->axis.start_ns =
-        LW_MIN(laid->axis.start_ns, lw_scale_place(&run->scale, run->first_ticks));
+        LW_MIN(laid->axis.start_ns, lw_timebase_place(&run->scale, run->first_ticks));
     run->track =
         lw_tracks_find_free(&laid->tracks, (struct lw_track){run->location, LW_TRACK_PHASES, 0},
-                            lw_scale_place(&run->scale, run->first_ticks), *busy_until_ns);
+                            lw_timebase_place(&run->scale, run->first_ticks), *busy_until_ns);
 }
 
 static void survey_stream(const struct lw_layout *layout, struct lw_laid_stream *laid)
@@ -125,7 +125,7 @@ static void survey_stream(const struct lw_layout *layout, struct lw_laid_stream 
         laid->axis.own.ticks = survey.first_ticks;
     if (survey.has_ticks)
         laid->axis.end_ns =
-            LW_MAX(laid->axis.end_ns, lw_scale_place(&laid->axis.own, survey.last_ticks));
+            LW_MAX(laid->axis.end_ns, lw_timebase_place(&laid->axis.own, survey.last_ticks));
     uint64_t *busy_until_ns = lw_allocate(replay->locations.count, sizeof *busy_until_ns);
     LW_EACH(run, &laid->runs)
         place_run(laid, run, &busy_until_ns[run->location]);
@@ -198,18 +198,19 @@ bool lw_layout_place(const struct lw_layout *layout, struct lw_laid_stream *laid
     if (!is_selected(layout, laid, span))
         return false;
     const struct lw_laid_run *run = span->clock >= LW_FIRST_RUN ? find_run(laid, span) : NULL;
-    const struct lw_scale *scale = run                              ? &run->scale
-                                   : span->clock == LW_ON_MONOTONIC ? &laid->axis.monotonic
-                                                                    : &laid->axis.own;
+    const struct lw_timebase *scale = run                              ? &run->scale
+                                      : span->clock == LW_ON_MONOTONIC ? &laid->axis.monotonic
+                                                                       : &laid->axis.own;
     /* Both ends are rounded, and not the length, so that spans that nest or touch still do. */
-    const uint64_t start_ns = lw_scale_place(scale, span->start_ticks);
+    const uint64_t start_ns = lw_timebase_place(scale, span->start_ticks);
     const uint64_t end_ns = span->is_open
                                 ? laid->axis.end_ns
-                                : lw_scale_place(scale, span->start_ticks + span->length_ticks);
+                                : lw_timebase_place(scale, span->start_ticks + span->length_ticks);
     *placed = (struct lw_laid_span){
         run ? run->track : find_track(laid, span), lw_layout_since_origin(layout, start_ns),
         end_ns - LW_MIN(start_ns, end_ns),
-        (uint64_t)lw_scale_length(scale, (int64_t)LW_MIN(span->excluded_ticks, span->length_ticks)),
+        (uint64_t)lw_timebase_length(scale,
+                                     (int64_t)LW_MIN(span->excluded_ticks, span->length_ticks)),
         !run || run->known.ticks_per_second > 0};
     return true;
 }

@@ -11,7 +11,7 @@ struct lw_laid_run {
     struct lw_tape_run known; /* with the narrowest bounds */
     uint32_t location, track;
     uint64_t first_ticks, last_ticks;
-    struct lw_scale scale;
+    struct lw_timebase scale;
     bool is_selected;
 };
 

@@ -16,7 +16,7 @@ enum {
 typedef void writer(const struct lw_compared *compared, FILE *out);
 
 struct request {
-    struct lw_question question;
+    struct lw_compare_options question;
     struct lw_filter filter;
     writer *write;
     const char *output;
@@ -49,7 +49,7 @@ static double threshold_option(const char *text)
 
 static void take_option(struct request *request, int option, const char *value)
 {
-    struct lw_question *question = &request->question;
+    struct lw_compare_options *question = &request->question;
     if (option == OPTION_ACROSS && question->division.across)
         lw_usage_error("give --across once; choose among the other parameters with --where");
     else if (option == OPTION_ACROSS)

@@ -304,7 +304,7 @@ void lw_trace_write_points(const struct lw_trace_process *process)
     LW_EACH(point, &process->laid->stream->replay.points) {
         const struct lw_metric *metric = lw_table_metric(layout->table, point->metric);
         const uint64_t wall_ns =
-            lw_scale_place(&process->laid->axis.monotonic, point->monotonic_ns);
+            lw_timebase_place(&process->laid->axis.monotonic, point->monotonic_ns);
         if (layout->selection->metrics[point->metric])
             write_counter(process, lw_intern_key(&layout->table->texts, metric->name),
                           lw_table_text(layout->table, metric->unit),

@@ -2,7 +2,7 @@
  * A line for each case, which opens to its phase tree and its repetitions. The lines get room
  * first, then the trees, and then the charts.
  */
-#include "output/html/view.h"
+#include "output/html/outline.h"
 
 enum {
     MOST_CASES = 5000,
@@ -16,12 +16,12 @@ enum {
 };
 
 struct entry {
-    const struct lw_view_case *shown;
+    const struct lw_outline_case *shown;
     struct lw_buffer line, body;
 };
 
 struct listing {
-    struct lw_view *view;
+    struct lw_outline *outline;
     LW_ARRAY(struct entry) entries;
     size_t room_bytes;
     size_t without_tree, without_chart;
@@ -32,13 +32,13 @@ struct listing {
 /* Until `leave`, the page writes to `out`, and has the room that the section has left. */
 static void enter(struct listing *listing, struct lw_buffer *out)
 {
-    listing->view->page.out = out;
-    listing->view->page.allowance_bytes = out->size + listing->room_bytes;
+    listing->outline->page.out = out;
+    listing->outline->page.allowance_bytes = out->size + listing->room_bytes;
 }
 
 static void leave(struct listing *listing)
 {
-    listing->room_bytes = lw_page_room(&listing->view->page);
+    listing->room_bytes = lw_page_room(&listing->outline->page);
 }
 
 static const char *describe_passes(struct lw_page *page, const struct lw_case_counts *counts)
@@ -56,11 +56,12 @@ static const char *describe_passes(struct lw_page *page, const struct lw_case_co
 }
 
 /* A benchmark of one case has no heading, so that case's line says it all. */
-static void add_name(struct lw_view *view, const struct lw_view_benchmark *benchmark,
-                     const struct lw_view_case *shown)
+static void add_name(struct lw_outline *outline, const struct lw_outline_benchmark *benchmark,
+                     const struct lw_outline_case *shown)
 {
-    struct lw_buffer *out = view->page.out;
-    const char *open = view->cases.count <= MOST_OPEN || shown == view->cases.items ? " open" : "";
+    struct lw_buffer *out = outline->page.out;
+    const char *open =
+        outline->cases.count <= MOST_OPEN || shown == outline->cases.items ? " open" : "";
     if (benchmark->cases.count == 1) {
         lw_markup(out, "<details class='lone'%s><summary><span><b>%s</b> <small>%s</small> ", open,
                   benchmark->name, benchmark->constants);
@@ -72,12 +73,12 @@ static void add_name(struct lw_view *view, const struct lw_view_benchmark *bench
               *shown->name ? shown->name : "(no other parameters)");
 }
 
-static void add_line(struct lw_view *view, const struct lw_view_benchmark *benchmark,
-                     const struct lw_view_case *shown)
+static void add_line(struct lw_outline *outline, const struct lw_outline_benchmark *benchmark,
+                     const struct lw_outline_case *shown)
 {
-    struct lw_page *page = &view->page;
+    struct lw_page *page = &outline->page;
     const struct lw_figure *lead = shown->lead;
-    add_name(view, benchmark, shown);
+    add_name(outline, benchmark, shown);
     lw_marks_add_badges(page->out, shown->marks);
     if (shown->counts->failed > 0)
         lw_markup(page->out, "<mark>%s failed</mark> ",
@@ -107,15 +108,15 @@ static void add_line(struct lw_view *view, const struct lw_view_benchmark *bench
 
 static void add_lines(struct listing *listing)
 {
-    struct lw_view *view = listing->view;
+    struct lw_outline *outline = listing->outline;
     const size_t kept_bytes = listing->room_bytes / 2;
-    LW_EACH(benchmark, &view->benchmarks) {
+    LW_EACH(benchmark, &outline->benchmarks) {
         LW_EACH(shown, &benchmark->cases) {
             if (listing->entries.count == MOST_CASES || listing->room_bytes <= kept_bytes)
                 return;
             struct entry entry = {.shown = shown};
             enter(listing, &entry.line);
-            add_line(view, benchmark, shown);
+            add_line(outline, benchmark, shown);
             leave(listing);
             (void)lw_array_push(&listing->entries, entry);
         }
@@ -124,7 +125,7 @@ static void add_lines(struct listing *listing)
 
 static void add_tree(struct listing *listing, struct entry *entry)
 {
-    struct lw_page *page = &listing->view->page;
+    struct lw_page *page = &listing->outline->page;
     const size_t most_rows =
         LW_MIN(LW_MAX(ALL_ROWS / listing->entries.count, FEWEST_ROWS), MOST_ROWS);
     if (listing->room_bytes == 0) {
@@ -132,7 +133,7 @@ static void add_tree(struct listing *listing, struct entry *entry)
         return;
     }
     enter(listing, &entry->body);
-    const size_t left_out = lw_view_add_tree(listing->view, entry->shown, most_rows);
+    const size_t left_out = lw_outline_add_tree(listing->outline, entry->shown, most_rows);
     if (left_out > 0)
         lw_page_omit(
             page,
@@ -145,9 +146,9 @@ static void add_tree(struct listing *listing, struct entry *entry)
 
 static void find_groups(struct listing *listing)
 {
-    struct lw_selection selection = *listing->view->report->selection;
+    struct lw_selection selection = *listing->outline->report->selection;
     selection.with_warmup = true;
-    lw_groups_find(&listing->groups, listing->view->report->table, &selection, 0);
+    lw_groups_find(&listing->groups, listing->outline->report->table, &selection, 0);
     LW_EACH(group, &listing->groups.all) {
         const uint32_t key[] = {group->case_id, group->phase, group->metric};
         lw_intern(&listing->group_keys, LW_SPAN_OF(key));
@@ -156,7 +157,7 @@ static void find_groups(struct listing *listing)
 
 /* The largest phase at the top of the tree that comes after `last`. */
 static const struct lw_figure *next_largest(const struct lw_table *table,
-                                            const struct lw_view_case *shown,
+                                            const struct lw_outline_case *shown,
                                             const struct lw_figure *last)
 {
     const struct lw_figure *best = NULL;
@@ -173,15 +174,15 @@ static const struct lw_figure *next_largest(const struct lw_table *table,
 
 static void add_charts(struct listing *listing, struct entry *entry, size_t most)
 {
-    const struct lw_view_case *shown = entry->shown;
+    const struct lw_outline_case *shown = entry->shown;
     const struct lw_figure *row = shown->lead;
     enter(listing, &entry->body);
     for (size_t i = 0; row && i < most; i++) {
         const uint32_t key[] = {row->case_id, row->phase, row->metric};
         const uint32_t id = lw_intern_find(&listing->group_keys, LW_SPAN_OF(key));
         if (id != LW_NO_ID)
-            lw_view_add_spread(listing->view, shown, &listing->groups.all.items[id]);
-        row = next_largest(listing->view->page.table, shown, row);
+            lw_outline_add_spread(listing->outline, shown, &listing->groups.all.items[id]);
+        row = next_largest(listing->outline->page.table, shown, row);
     }
     leave(listing);
 }
@@ -203,8 +204,8 @@ static void add_all_charts(struct listing *listing)
 
 static void add_omissions(const struct listing *listing)
 {
-    struct lw_page *page = &listing->view->page;
-    const size_t unlisted = listing->view->cases.count - listing->entries.count;
+    struct lw_page *page = &listing->outline->page;
+    const size_t unlisted = listing->outline->cases.count - listing->entries.count;
     const struct {
         size_t count;
         const char *what;
@@ -226,13 +227,13 @@ static void add_omissions(const struct listing *listing)
                 text));
 }
 
-void lw_view_add_cases(struct lw_view *view)
+void lw_outline_add_cases(struct lw_outline *outline)
 {
-    struct lw_page *page = &view->page;
-    if (view->cases.count == 0)
+    struct lw_page *page = &outline->page;
+    if (outline->cases.count == 0)
         return;
     lw_page_begin(page, LW_SECTION_CASES);
-    struct listing listing = {view, .room_bytes = lw_page_room(page)};
+    struct listing listing = {outline, .room_bytes = lw_page_room(page)};
     add_lines(&listing);
     LW_EACH(entry, &listing.entries)
         add_tree(&listing, entry);

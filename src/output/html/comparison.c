@@ -2,7 +2,7 @@
 #include "output/comparison_cells.h"
 #include "output/html/bars.h"
 #include "output/html/likeness.h"
-#include "output/html/view.h"
+#include "output/html/outline.h"
 
 enum {
     MOST_BARS = 24,
@@ -146,7 +146,7 @@ static void add_chart(struct lw_page *page, const struct findings *findings, con
 
 static void add_table(struct lw_page *page, const struct findings *findings)
 {
-    static const struct lw_heading headings[LW_FINDING_CELLS] = {
+    static const struct lw_column_heading headings[LW_FINDING_CELLS] = {
         {"case", false},    {"phase", false}, {"metric", false},      {"base", true},
         {"new", true},      {"change", true}, {"95% interval", true}, {"launches", true},
         {"verdict", false}, {"notes", false}};
@@ -234,12 +234,12 @@ void lw_comparison_write_html(const struct lw_compared *compared, FILE *out)
 }
 
 /* Whether a parameter has a few values, all text, and enough launches for each. */
-static bool is_worth_comparing(const struct lw_view *view, uint32_t name)
+static bool is_worth_comparing(const struct lw_outline *outline, uint32_t name)
 {
-    const struct lw_table *table = view->page.table;
+    const struct lw_table *table = outline->page.table;
     struct lw_intern values = {0};
     bool is_text = true;
-    LW_EACH(shown, &view->cases) {
+    LW_EACH(shown, &outline->cases) {
         size_t count;
         const struct lw_parameter *all = lw_table_parameters(
             table, lw_table_case(table, shown->counts->case_id)->parameters, &count);
@@ -254,18 +254,18 @@ static bool is_worth_comparing(const struct lw_view *view, uint32_t name)
 }
 
 /* Gives whether there was anything to compare. Doubts stand beside it, and are not the report's. */
-static bool add_across(struct lw_view *view, uint32_t name)
+static bool add_across(struct lw_outline *outline, uint32_t name)
 {
-    struct lw_page *page = &view->page;
-    struct lw_table *table = view->report->table;
-    const struct lw_question question = {.division.across = lw_table_parameter_name(table, name),
-                                         .threshold = LW_USUAL_THRESHOLD};
+    struct lw_page *page = &outline->page;
+    struct lw_table *table = outline->report->table;
+    const struct lw_compare_options question = {
+        .division.across = lw_table_parameter_name(table, name), .threshold = LW_USUAL_THRESHOLD};
     const struct lw_intern warnings = table->warnings;
     struct lw_comparison comparison;
     struct lw_error error;
     table->warnings = (struct lw_intern){0};
     const bool is_compared =
-        lw_compare(&comparison, table, view->report->selection, &question, &error);
+        lw_compare(&comparison, table, outline->report->selection, &question, &error);
     if (is_compared) {
         lw_markup(page->out, "<h3>Across %s</h3>\n", question.division.across);
         for (uint32_t id = 0; id < LW_MIN(lw_intern_count(&table->warnings), MOST_SIDES); id++)
@@ -280,16 +280,16 @@ static bool add_across(struct lw_view *view, uint32_t name)
     return is_compared;
 }
 
-void lw_view_add_comparisons(struct lw_view *view)
+void lw_outline_add_comparisons(struct lw_outline *outline)
 {
-    struct lw_page *page = &view->page;
+    struct lw_page *page = &outline->page;
     size_t count = 0, left_out = 0;
     lw_page_begin(page, LW_SECTION_COMPARISON);
     for (uint32_t name = 0; name < lw_intern_count(&page->table->parameter_names); name++) {
-        if (!is_worth_comparing(view, name))
+        if (!is_worth_comparing(outline, name))
             continue;
         if (count < MOST_PARAMETERS && lw_page_room(page) > 0)
-            count += add_across(view, name);
+            count += add_across(outline, name);
         else
             left_out++;
     }

@@ -27,7 +27,8 @@ static const struct lw_split *leaf_of(const struct curves *curves,
 
 static uint32_t marks_of(const struct curves *curves, const struct lw_data_point *point)
 {
-    const struct lw_rows rows = lw_rows_of(curves->subject->view->figures, point->case_id);
+    const struct lw_case_rows rows =
+        lw_case_rows_of(curves->subject->outline->figures, point->case_id);
     LW_EACH(row, &rows)
         if (row->phase == curves->dataset->phase && row->metric == curves->dataset->metric)
             return lw_figure_marks(row);
@@ -66,8 +67,8 @@ static struct lw_dot dot_of(const struct curves *curves, const struct lw_bead *b
 
 static void add_dots(struct curves *curves, const struct lw_strand *strand, enum lw_ink ink)
 {
-    struct lw_trace trace = {ink, LW_SYMBOL_SOLID,
-                             .line = curves->subject->model ? LW_SYMBOL_NONE : LW_SYMBOL_DASHES};
+    struct lw_plot_line trace = {
+        ink, LW_SYMBOL_SOLID, .line = curves->subject->model ? LW_SYMBOL_NONE : LW_SYMBOL_DASHES};
     const size_t count = LW_MIN(strand->count, MOST_DOTS);
     for (size_t i = 0; i < count; i++)
         (void)lw_array_push(
@@ -80,7 +81,7 @@ static void add_dots(struct curves *curves, const struct lw_strand *strand, enum
 /* Between two points every variable moves, since some may follow from the one on the axis. */
 static void add_fit(struct curves *curves, const struct lw_strand *strand, enum lw_ink ink)
 {
-    struct lw_trace trace = {ink, .line = LW_SYMBOL_LINE, .is_guide = true};
+    struct lw_plot_line trace = {ink, .line = LW_SYMBOL_LINE, .is_guide = true};
     const size_t variables = curves->dataset->variables.count;
     const size_t stride = strand->count / MOST_DOTS + 1, steps = CURVE_STEPS / strand->count + 1;
     double *x = lw_allocate(variables, sizeof *x);
@@ -230,10 +231,10 @@ static void draw(struct curves *curves)
 void lw_curves_add(const struct lw_subject *subject, uint32_t variable)
 {
     const struct lw_dataset *dataset = subject->dataset;
-    const struct lw_table *table = subject->view->page.table;
+    const struct lw_table *table = subject->outline->page.table;
     const struct lw_variable *along = &dataset->variables.items[variable];
     struct curves curves = {
-        subject, dataset, &subject->view->page,
+        subject, dataset, &subject->outline->page,
 
         .plot = {{lw_table_parameter_name(table, along->name), "", .is_whole = along->is_whole},
                  {lw_metric_name(table, dataset->metric), lw_metric_unit(table, dataset->metric),

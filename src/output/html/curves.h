@@ -3,10 +3,10 @@
 #define LW_OUTPUT_HTML_CURVES_H
 
 #include "analysis/model/model.h"
-#include "output/html/view.h"
+#include "output/html/outline.h"
 
 struct lw_subject {
-    struct lw_view *view;
+    struct lw_outline *outline;
     const struct lw_dataset *dataset;
     const struct lw_model *model; /* or NULL */
     const char *excuse;           /* why there is no model */

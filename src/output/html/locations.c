@@ -1,6 +1,6 @@
 /* Heat maps of cores by laps, and of the locations that --by keeps apart by phases. */
 #include "output/html/heat.h"
-#include "output/html/view.h"
+#include "output/html/outline.h"
 #include "output/labels.h"
 
 enum {
@@ -20,9 +20,9 @@ struct column {
 
 /* Some rows of one case: those of one metric, and for cores those of one device. */
 struct sheet {
-    struct lw_view *view;
-    const struct lw_view_case *shown;
-    struct lw_rows rows;
+    struct lw_outline *outline;
+    const struct lw_outline_case *shown;
+    struct lw_case_rows rows;
     uint32_t axes, metric, device;
     LW_ARRAY(struct column) columns;
 };
@@ -30,13 +30,13 @@ struct sheet {
 static uint32_t device_of(const struct sheet *sheet, const struct lw_figure *row)
 {
     return sheet->axes == CORE_AXES
-               ? lw_table_location(sheet->view->page.table, row->place)->on[LW_AXIS_DEVICE]
+               ? lw_table_location(sheet->outline->page.table, row->place)->on[LW_AXIS_DEVICE]
                : 0;
 }
 
 static bool is_placed(const struct sheet *sheet, const struct lw_figure *row)
 {
-    const struct lw_location *place = lw_table_location(sheet->view->page.table, row->place);
+    const struct lw_location *place = lw_table_location(sheet->outline->page.table, row->place);
     for (int axis = 0; axis < LW_AXES; axis++)
         if (sheet->axes >> axis & 1 && place->on[axis] != LW_NO_ID)
             return row->is_selected;
@@ -52,7 +52,7 @@ static bool belongs(const struct sheet *sheet, const struct lw_figure *row)
 /* Seconds if every location has them, else cycles, else whatever comes first. */
 static void choose_metric(struct sheet *sheet, const struct lw_figure *first)
 {
-    const struct lw_table *table = sheet->view->page.table;
+    const struct lw_table *table = sheet->outline->page.table;
     uint32_t time = LW_NO_ID, cycles = LW_NO_ID;
     bool lacks_time = false;
     LW_EACH(row, &sheet->rows) {
@@ -109,7 +109,7 @@ static size_t find_columns(struct sheet *sheet)
 /* Phases with one parent go by their own names, and the subtitle has the parent. */
 static const char *label_columns(const struct sheet *sheet, struct lw_heat *heat)
 {
-    struct lw_page *page = &sheet->view->page;
+    struct lw_page *page = &sheet->outline->page;
     uint32_t parent = lw_table_phase(page->table, sheet->columns.items->phase)->parent;
     LW_EACH(column, &sheet->columns)
         if (column->phase == LW_ROOT ||
@@ -136,7 +136,7 @@ static int compare_places(const void *a, const void *b, void *table)
 /* The axes on which the places differ, or else those that they have. */
 static uint32_t telling_axes(const struct sheet *sheet, const uint32_t *places, size_t count)
 {
-    const struct lw_table *table = sheet->view->page.table;
+    const struct lw_table *table = sheet->outline->page.table;
     uint32_t present = 0, differing = 0;
     for (size_t i = 0; i < count; i++) {
         for (int axis = 0; axis < LW_AXES; axis++) {
@@ -152,7 +152,7 @@ static uint32_t telling_axes(const struct sheet *sheet, const uint32_t *places, 
  * values. */
 static void label_rows(const struct sheet *sheet, struct lw_heat *heat, struct lw_intern *places)
 {
-    struct lw_page *page = &sheet->view->page;
+    struct lw_page *page = &sheet->outline->page;
     LW_ARRAY(uint32_t) sorted = {0};
     LW_EACH(row, &sheet->rows)
         if (belongs(sheet, row) && lw_intern(places, LW_SPAN_OF(row->place)) == sorted.count)
@@ -160,7 +160,7 @@ static void label_rows(const struct sheet *sheet, struct lw_heat *heat, struct l
     const uint32_t used = telling_axes(sheet, sorted.items, sorted.count);
     if (sorted.count > 1)
         qsort_r(sorted.items, sorted.count, sizeof *sorted.items, compare_places,
-                sheet->view->report->table);
+                sheet->outline->report->table);
     const bool has_one_axis = __builtin_popcount(used) == 1;
     heat->rows.name = has_one_axis ? lw_axis_names[__builtin_ctz(used)] : "location";
     lw_intern_free(places);
@@ -193,7 +193,7 @@ static bool fill(const struct sheet *sheet, struct lw_heat *heat)
                                               lw_intern_find(&places, LW_SPAN_OF(row->place)),
                                               column, value_of(sheet, row), lw_figure_marks(row)});
         heat->missing =
-            row->missing ? lw_table_text(sheet->view->page.table, row->missing) : heat->missing;
+            row->missing ? lw_table_text(sheet->outline->page.table, row->missing) : heat->missing;
         is_merged |= row->locations > 1;
     }
     lw_intern_free(&places);
@@ -202,7 +202,7 @@ static bool fill(const struct sheet *sheet, struct lw_heat *heat)
 
 static void add_sheet(struct sheet *sheet)
 {
-    struct lw_page *page = &sheet->view->page;
+    struct lw_page *page = &sheet->outline->page;
     const bool has_cores = sheet->axes == CORE_AXES;
     const size_t phases = find_columns(sheet);
     if (phases == 0)
@@ -218,7 +218,7 @@ static void add_sheet(struct sheet *sheet)
         ": ", lw_page_text(page, "%s by %s and %s", heat.name, heat.rows.name, heat.columns.name));
     heat.subtitle = lw_page_text(
         page, "%s · mean per %s%s",
-        lw_page_join(page, lw_view_title(sheet->view, sheet->shown), ", ", inside),
+        lw_page_join(page, lw_outline_title(sheet->outline, sheet->shown), ", ", inside),
         lw_table_case(page->table, sheet->shown->counts->case_id)->benchmark == LW_NO_ID
             ? "launch"
             : "repetition",
@@ -241,11 +241,11 @@ static bool has_several_places(const struct sheet *sheet, const struct lw_figure
     return false;
 }
 
-static void add_maps(struct lw_view *view, const struct lw_figures *figures, uint32_t axes,
+static void add_maps(struct lw_outline *outline, const struct lw_figures *figures, uint32_t axes,
                      struct tally *tally)
 {
-    LW_EACH(shown, &view->cases) {
-        struct sheet sheet = {view, shown, lw_rows_of(figures, shown->counts->case_id),
+    LW_EACH(shown, &outline->cases) {
+        struct sheet sheet = {outline, shown, lw_case_rows_of(figures, shown->counts->case_id),
                               .axes = axes};
         struct lw_intern devices = {0};
         LW_EACH(row, &sheet.rows) {
@@ -255,7 +255,7 @@ static void add_maps(struct lw_view *view, const struct lw_figures *figures, uin
                 continue;
             if (!has_several_places(&sheet, row))
                 continue;
-            if (tally->found++ >= MOST_MAPS || lw_page_room(&view->page) == 0)
+            if (tally->found++ >= MOST_MAPS || lw_page_room(&outline->page) == 0)
                 continue;
             choose_metric(&sheet, row);
             add_sheet(&sheet);
@@ -274,21 +274,21 @@ static bool has_cores(const struct lw_table *table)
     return false;
 }
 
-void lw_view_add_locations(struct lw_view *view)
+void lw_outline_add_locations(struct lw_outline *outline)
 {
-    struct lw_page *page = &view->page;
-    const struct lw_report *report = view->report;
+    struct lw_page *page = &outline->page;
+    const struct lw_report *report = outline->report;
     const uint32_t by = report->figures->by;
     struct tally tally = {0};
     lw_page_begin(page, LW_SECTION_LOCATIONS);
     if (by & ~(uint32_t)(CORE_AXES | (by & CORE_AXES ? 1 << LW_AXIS_DEVICE : 0)))
-        add_maps(view, report->figures, by, &tally);
+        add_maps(outline, report->figures, by, &tally);
     if (has_cores(page->table)) {
         struct lw_figures figures;
         lw_figures_find(&figures, report->table, report->selection,
                         1 << LW_AXIS_RANK | 1 << LW_AXIS_DEVICE |
                             (by & CORE_AXES ? by & CORE_AXES : CORE_AXES));
-        add_maps(view, &figures, CORE_AXES, &tally);
+        add_maps(outline, &figures, CORE_AXES, &tally);
         lw_figures_free(&figures);
     }
     if (tally.drawn < tally.found)

@@ -13,14 +13,14 @@
  */
 LW_PRINTF(2) void lw_markup(struct lw_buffer *out, const char *format, ...);
 
-struct lw_heading {
+struct lw_column_heading {
     const char *text;
     bool is_number;
 };
 
 /* Start one with its headings and their number. Cells fill it row by row. */
 struct lw_tabular {
-    const struct lw_heading *headings;
+    const struct lw_column_heading *headings;
     size_t columns;
     struct lw_buffer cells; /* the markup of the current cell may be added here */
     LW_ARRAY(size_t) ends;

@@ -1,8 +1,8 @@
 /* The profile of each MPI launch: its ranks, regions and calls. */
 #include "output/html/bars.h"
 #include "output/html/heat.h"
+#include "output/html/outline.h"
 #include "output/html/plot.h"
-#include "output/html/view.h"
 #include "output/labels.h"
 #include "output/report_mpi.h"
 
@@ -63,7 +63,7 @@ static void flush(struct lw_page *page, struct lw_tabular *tabular, size_t rows,
 
 static void add_regions(struct lw_page *page, const struct lw_mpi_profile *profile)
 {
-    static const struct lw_heading headings[] = {
+    static const struct lw_column_heading headings[] = {
         {"region", false}, {"fastest node", true}, {"mean node", true}, {"slowest node", true},
         {"in MPI", true},  {"imbalance", true},    {"notes", false}};
     struct lw_tabular tabular = {headings, .columns = LW_COUNT_OF(headings)};
@@ -92,14 +92,14 @@ static void add_regions(struct lw_page *page, const struct lw_mpi_profile *profi
 
 static void add_calls(struct lw_page *page, const struct lw_mpi_profile *profile)
 {
-    static const struct lw_heading headings[] = {
+    static const struct lw_column_heading headings[] = {
         {"function", false}, {"calls", true}, {"mean rank", true}, {"slowest rank", true},
         {"share", true},     {"bytes", true}, {"notes", false}};
     struct lw_tabular tabular = {headings, .columns = LW_COUNT_OF(headings)};
     for (size_t i = 0;
          i < LW_MIN(profile->functions.count, MOST_ROWS) && tabular.cells.size < lw_page_room(page);
          i++) {
-        const struct lw_mpi_function *function = &profile->functions.items[i];
+        const struct lw_mpi_tally *function = &profile->functions.items[i];
         const char *name = lw_table_text(page->table, function->name);
         lw_tabular_add(&tabular, "%s", name);
         lw_tabular_add(&tabular, "%s", lw_format_count(function->calls).text);
@@ -120,8 +120,8 @@ static const char *name_ranks(struct lw_page *page, double first, double last)
 
 static void add_ranks(struct lw_page *page, const struct lw_mpi_profile *profile)
 {
-    struct lw_trace elapsed = {.ink = LW_INK_BLUE, .symbol = LW_SYMBOL_SOLID},
-                    in_mpi = {.ink = LW_INK_VERMILION, .symbol = LW_SYMBOL_SOLID};
+    struct lw_plot_line elapsed = {.ink = LW_INK_BLUE, .symbol = LW_SYMBOL_SOLID},
+                        in_mpi = {.ink = LW_INK_VERMILION, .symbol = LW_SYMBOL_SOLID};
     LW_EACH(rank, &profile->ranks) {
         (void)lw_array_push(
             &elapsed.dots,
@@ -187,10 +187,10 @@ static void add_share(struct lw_page *page, struct lw_bars *bars, const char *la
         (struct lw_bar){label, figure, lw_page_join(page, label, ": ", figure), share, .ink = ink});
 }
 
-void lw_view_add_mpi_shares(struct lw_view *view)
+void lw_outline_add_mpi_shares(struct lw_outline *outline)
 {
-    struct lw_page *page = &view->page;
-    const struct lw_mpi_profiles *profiles = view->report->mpi;
+    struct lw_page *page = &outline->page;
+    const struct lw_mpi_profiles *profiles = outline->report->mpi;
     if (!profiles || profiles->all.count != 1)
         return;
     const struct lw_mpi_profile *profile = profiles->all.items;
@@ -202,7 +202,7 @@ void lw_view_add_mpi_shares(struct lw_view *view)
     if (profile->most_threads <= 1)
         add_share(page, &bars, "outside MPI", 1 - rest, LW_INK_BLUE);
     for (size_t i = 0; i < LW_MIN(profile->functions.count, MOST_BARS); i++) {
-        const struct lw_mpi_function *function = &profile->functions.items[i];
+        const struct lw_mpi_tally *function = &profile->functions.items[i];
         const double share = lw_mpi_share(profile, LW_MPI_WHOLE_RUN, function->seconds);
         add_share(page, &bars, lw_table_text(page->table, function->name), share, LW_INK_VERMILION);
         rest -= share;
@@ -222,21 +222,21 @@ void lw_view_add_mpi_shares(struct lw_view *view)
     lw_chart_end(&chart);
 }
 
-void lw_view_add_mpi(struct lw_view *view)
+void lw_outline_add_mpi(struct lw_outline *outline)
 {
-    struct lw_page *page = &view->page;
-    const size_t count = view->report->mpi ? view->report->mpi->all.count : 0;
+    struct lw_page *page = &outline->page;
+    const size_t count = outline->report->mpi ? outline->report->mpi->all.count : 0;
     size_t shown = 0;
     lw_page_begin(page, LW_SECTION_MPI);
     for (; shown < LW_MIN(count, MOST_LAUNCHES) && lw_page_room(page) > 0; shown++) {
-        const struct lw_mpi_profile *profile = &view->report->mpi->all.items[shown];
+        const struct lw_mpi_profile *profile = &outline->report->mpi->all.items[shown];
         add_heading(page, profile);
         add_tiles(page, profile);
         add_regions(page, profile);
         if (profile->ranks.count > 1)
             add_ranks(page, profile);
         add_sizes(page, profile);
-        lw_view_add_traffic(page, profile);
+        lw_outline_add_traffic(page, profile);
         add_calls(page, profile);
     }
     if (shown < count)

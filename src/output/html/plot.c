@@ -30,14 +30,14 @@ void lw_plot_settle(struct lw_plot *plot)
     lw_scale_settle(&plot->y, plot->height < 200 ? 5 : 6);
 }
 
-static bool is_on_line(const struct lw_plot *plot, const struct lw_trace *trace,
+static bool is_on_line(const struct lw_plot *plot, const struct lw_plot_line *trace,
                        const struct lw_dot *dot)
 {
     const double fraction = lw_scale_fraction(&plot->y, dot->y);
     return isfinite(dot->y) && (!trace->is_guide || (fraction > -0.01 && fraction < 1.01));
 }
 
-static void add_path(const struct lw_plot *plot, const struct lw_trace *trace,
+static void add_path(const struct lw_plot *plot, const struct lw_plot_line *trace,
                      struct lw_buffer *svg)
 {
     bool is_drawing = false;
@@ -50,7 +50,7 @@ static void add_path(const struct lw_plot *plot, const struct lw_trace *trace,
     }
 }
 
-static void add_line(const struct lw_plot *plot, const struct lw_trace *trace,
+static void add_line(const struct lw_plot *plot, const struct lw_plot_line *trace,
                      struct lw_buffer *svg)
 {
     if (trace->is_filled) {
@@ -65,7 +65,7 @@ static void add_line(const struct lw_plot *plot, const struct lw_trace *trace,
     lw_markup(svg, "'/>");
 }
 
-static void add_whiskers(const struct lw_plot *plot, const struct lw_trace *trace,
+static void add_whiskers(const struct lw_plot *plot, const struct lw_plot_line *trace,
                          struct lw_buffer *svg)
 {
     bool has_any = false;
@@ -80,7 +80,7 @@ static void add_whiskers(const struct lw_plot *plot, const struct lw_trace *trac
     lw_buffer_add_text(svg, has_any ? "'/>" : "");
 }
 
-static void add_dot(const struct lw_plot *plot, const struct lw_trace *trace,
+static void add_dot(const struct lw_plot *plot, const struct lw_plot_line *trace,
                     const struct lw_dot *dot, struct lw_chart *chart)
 {
     const bool has_value = isfinite(dot->y);
@@ -93,7 +93,7 @@ static void add_dot(const struct lw_plot *plot, const struct lw_trace *trace,
     lw_chart_star(chart, dot->marks, x + 3, y - 2);
 }
 
-static void add_trace(const struct lw_plot *plot, const struct lw_trace *trace,
+static void add_trace(const struct lw_plot *plot, const struct lw_plot_line *trace,
                       struct lw_chart *chart)
 {
     lw_chart_open(chart, trace->ink);

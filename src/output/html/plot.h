@@ -17,7 +17,7 @@ struct lw_dots {
     size_t count, capacity;
 };
 
-struct lw_trace {
+struct lw_plot_line {
     enum lw_ink ink;
     enum lw_symbol symbol;
     enum lw_symbol line; /* LW_SYMBOL_LINE, LW_SYMBOL_DASHES or none */
@@ -29,7 +29,7 @@ struct lw_trace {
 /* Give the first group of each scale, and add traces. */
 struct lw_plot {
     struct lw_scale x, y;
-    LW_ARRAY(struct lw_trace) traces;
+    LW_ARRAY(struct lw_plot_line) traces;
     double band_low, band_high; /* a pale band, if they differ */
     double height;
 };

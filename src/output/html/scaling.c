@@ -71,19 +71,19 @@ static bool is_dull(const struct lw_table *table, const struct lw_dataset *datas
 }
 
 /* Takes the dataset over. */
-static void add_dataset(struct lw_view *view, struct lw_dataset *dataset, double *effort)
+static void add_dataset(struct lw_outline *outline, struct lw_dataset *dataset, double *effort)
 {
-    struct lw_subject subject = {view, dataset,
+    struct lw_subject subject = {outline, dataset,
                                  .excuse = "to stay quick, this page leaves it to lapwing model"};
     struct lw_model model = {.dataset = *dataset};
     struct lw_error error;
     const double needed = effort_of(dataset);
     if (*effort + needed <= FITTING_EFFORT) {
         *effort += needed;
-        const bool is_fitted =
-            lw_model_fit(&model, view->page.table, *dataset, &(struct lw_model_options){0}, &error);
+        const bool is_fitted = lw_model_fit(&model, outline->page.table, *dataset,
+                                            &(struct lw_model_options){0}, &error);
         subject =
-            (struct lw_subject){view, &model.dataset, is_fitted ? &model : NULL, error.message};
+            (struct lw_subject){outline, &model.dataset, is_fitted ? &model : NULL, error.message};
     }
     size_t count = 0;
     for (uint32_t i = 0; i < subject.dataset->variables.count; i++) {
@@ -93,21 +93,22 @@ static void add_dataset(struct lw_view *view, struct lw_dataset *dataset, double
     }
     if (count > MOST_VARIABLES)
         lw_page_omit(
-            &view->page,
+            &outline->page,
             lw_page_text(
-                &view->page,
+                &outline->page,
                 "%s is drawn over at most %d of its %zu parameters. Fix others with --where.",
-                lw_metric_name(view->page.table, subject.dataset->metric), MOST_VARIABLES, count));
+                lw_metric_name(outline->page.table, subject.dataset->metric), MOST_VARIABLES,
+                count));
     lw_model_free(&model);
     *dataset = (struct lw_dataset){0};
 }
 
-void lw_view_add_scaling(struct lw_view *view)
+void lw_outline_add_scaling(struct lw_outline *outline)
 {
-    struct lw_page *page = &view->page;
+    struct lw_page *page = &outline->page;
     struct lw_dataset_list list = {0};
-    if (view->cases.count > 1)
-        lw_dataset_find(&list, view->report->table, view->report->selection);
+    if (outline->cases.count > 1)
+        lw_dataset_find(&list, outline->report->table, outline->report->selection);
     LW_ARRAY(struct candidate) candidates = {0};
     for (int takes_dull = 0; takes_dull < 2 && candidates.count == 0; takes_dull++)
         LW_EACH(dataset, &list.all)
@@ -123,7 +124,7 @@ void lw_view_add_scaling(struct lw_view *view)
             continue;
         }
         charts += count_varying(candidate->dataset);
-        add_dataset(view, candidate->dataset, &effort);
+        add_dataset(outline, candidate->dataset, &effort);
     }
     if (left_out > 0)
         lw_page_omit(

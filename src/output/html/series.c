@@ -1,6 +1,6 @@
 /* Metrics over time, such as the working set and power. */
+#include "output/html/outline.h"
 #include "output/html/plot.h"
-#include "output/html/view.h"
 #include "output/labels.h"
 
 enum {
@@ -32,9 +32,9 @@ static void add_series(struct lw_page *page, const struct lw_series *series, uin
 {
     const char *name = lw_metric_name(page->table, series->metric),
                *unit = lw_metric_unit(page->table, series->metric);
-    struct lw_trace trace = {strcmp(unit, "W") == 0 ? LW_INK_VERMILION : LW_INK_BLUE,
-                             series->point_count > 40 ? LW_SYMBOL_NONE : LW_SYMBOL_SOLID,
-                             LW_SYMBOL_LINE, .is_filled = true};
+    struct lw_plot_line trace = {strcmp(unit, "W") == 0 ? LW_INK_VERMILION : LW_INK_BLUE,
+                                 series->point_count > 40 ? LW_SYMBOL_NONE : LW_SYMBOL_SOLID,
+                                 LW_SYMBOL_LINE, .is_filled = true};
     double sum = 0, peak = 0;
     for (uint32_t i = 0; i < series->point_count; i++) {
         const struct lw_point *point = &page->table->points.items[series->first_point + i];
@@ -75,10 +75,10 @@ static uint32_t marks_of(const struct lw_table *table, uint32_t launch)
     return 0;
 }
 
-void lw_view_add_series(struct lw_view *view)
+void lw_outline_add_series(struct lw_outline *outline)
 {
-    struct lw_page *page = &view->page;
-    const struct lw_selection *selection = view->report->selection;
+    struct lw_page *page = &outline->page;
+    const struct lw_selection *selection = outline->report->selection;
     bool *is_selected = lw_allocate(page->table->launches.count, sizeof *is_selected);
     LW_EACH(pass, &page->table->repetitions)
         is_selected[pass->launch] |= selection->cases[pass->case_id];

@@ -1,6 +1,6 @@
 /* The charts of the summary: where the time went. */
 #include "output/html/bars.h"
-#include "output/html/view.h"
+#include "output/html/outline.h"
 #include "output/report_mpi.h"
 
 #define SMALLEST_REST 0.01 /* of the whole */
@@ -24,7 +24,7 @@ struct portions {
 };
 
 /* The time in no phase. 0 where phases at several locations may overlap, which would hide it. */
-static double rest_of(const struct lw_table *table, const struct lw_view_case *shown)
+static double rest_of(const struct lw_table *table, const struct lw_outline_case *shown)
 {
     double rest = shown->whole_seconds;
     LW_EACH(row, &shown->merged) {
@@ -38,10 +38,10 @@ static double rest_of(const struct lw_table *table, const struct lw_view_case *s
     return fmax(rest, 0);
 }
 
-static struct portions find_portions(const struct lw_view *view,
-                                     const struct lw_view_benchmark *benchmark)
+static struct portions find_portions(const struct lw_outline *outline,
+                                     const struct lw_outline_benchmark *benchmark)
 {
-    const struct lw_table *table = view->page.table;
+    const struct lw_table *table = outline->page.table;
     struct portions portions = {0};
     struct lw_intern phases = {0};
     struct portion rest = {.phase = LW_ROOT, .order = LW_NO_ID};
@@ -51,11 +51,11 @@ static struct portions find_portions(const struct lw_view *view,
         rest.marks |= shown->marks & LW_FLAG_EMULATED;
         LW_EACH(row, &shown->merged) {
             if (!row->is_selected || row->phase == LW_ROOT || !lw_figure_is_time(table, row) ||
-                lw_report_mpi_has(view->report, row))
+                lw_report_mpi_has(outline->report, row))
                 continue;
             portions.outlasting +=
-                row->sum > shown->whole_seconds && isnan(lw_view_share(view, shown, row));
-            if (isnan(lw_view_share(view, shown, row)))
+                row->sum > shown->whole_seconds && isnan(lw_outline_share(outline, shown, row));
+            if (isnan(lw_outline_share(outline, shown, row)))
                 continue;
             const uint32_t id = lw_intern(&phases, LW_SPAN_OF(row->phase));
             (void)lw_array_extend(&portions.all, (size_t)id + 1);
@@ -107,7 +107,7 @@ static struct lw_bar bar_of(struct lw_page *page, const struct portion *portion,
                                                                      : LW_INK_BLUE};
 }
 
-static const char *name_extent(struct lw_page *page, const struct lw_view_benchmark *benchmark)
+static const char *name_extent(struct lw_page *page, const struct lw_outline_benchmark *benchmark)
 {
     const struct lw_case_counts *counts = benchmark->cases.items->counts;
     if (benchmark->cases.count > 1)
@@ -117,10 +117,10 @@ static const char *name_extent(struct lw_page *page, const struct lw_view_benchm
     return lw_page_count(page, counts->measured, "repetition", "repetitions");
 }
 
-static void add_portions(struct lw_view *view, const struct lw_view_benchmark *benchmark,
+static void add_portions(struct lw_outline *outline, const struct lw_outline_benchmark *benchmark,
                          struct portions *portions)
 {
-    struct lw_page *page = &view->page;
+    struct lw_page *page = &outline->page;
     struct lw_bars bars = {.scale = {"share of the time", "", .is_fraction = true}};
     bool has_nested = false, is_spread_out = false;
     lw_array_sort(&portions->all, compare_seconds);
@@ -132,7 +132,7 @@ static void add_portions(struct lw_view *view, const struct lw_view_benchmark *b
     }
     struct lw_chart chart =
         lw_chart_begin(page, LW_WIDE_CHART_WIDTH,
-                       benchmark->id == LW_NO_ID && lw_view_is_foremost(view, benchmark)
+                       benchmark->id == LW_NO_ID && lw_outline_is_foremost(outline, benchmark)
                            ? "Where the time went"
                            : lw_page_text(page, "%s: where the time went", benchmark->name),
                        lw_page_text(page, "%s in all, over %s",
@@ -160,18 +160,18 @@ static void add_portions(struct lw_view *view, const struct lw_view_benchmark *b
 
 static int compare_medians(const void *a, const void *b)
 {
-    const struct lw_view_case *x = a, *y = b;
+    const struct lw_outline_case *x = a, *y = b;
     return x->lead->median != y->lead->median ? LW_COMPARE(y->lead->median, x->lead->median)
                                               : LW_COMPARE(x->counts, y->counts);
 }
 
-static struct lw_bar bar_of_case(struct lw_view *view, const struct lw_view_case *shown)
+static struct lw_bar bar_of_case(struct lw_outline *outline, const struct lw_outline_case *shown)
 {
-    struct lw_page *page = &view->page;
+    struct lw_page *page = &outline->page;
     const struct lw_figure *lead = shown->lead;
     const char *label = lw_page_join(
-        page, view->benchmarks.count == 1 ? shown->name : lw_view_title(view, shown), " · ",
-        lead->phase == LW_ROOT ? "" : lw_page_phase(page, lead->case_id, lead->phase));
+        page, outline->benchmarks.count == 1 ? shown->name : lw_outline_title(outline, shown),
+        " · ", lead->phase == LW_ROOT ? "" : lw_page_phase(page, lead->case_id, lead->phase));
     const char *figure = lw_page_text(
         page, "%s",
         lw_format_quantity((double)lead->median, lw_metric_unit(page->table, lead->metric)).text);
@@ -180,13 +180,13 @@ static struct lw_bar bar_of_case(struct lw_view *view, const struct lw_view_case
 }
 
 /* Without phases, the time went to cases. */
-static void add_largest_cases(struct lw_view *view)
+static void add_largest_cases(struct lw_outline *outline)
 {
-    struct lw_page *page = &view->page;
-    LW_ARRAY(struct lw_view_case) cases = {0};
-    LW_EACH(benchmark, &view->benchmarks)
+    struct lw_page *page = &outline->page;
+    LW_ARRAY(struct lw_outline_case) cases = {0};
+    LW_EACH(benchmark, &outline->benchmarks)
         LW_EACH(shown, &benchmark->cases)
-            if (lw_view_is_foremost(view, benchmark) && shown->lead &&
+            if (lw_outline_is_foremost(outline, benchmark) && shown->lead &&
                 isfinite((double)shown->lead->median) &&
                 (cases.count == 0 || shown->lead->metric == cases.items->lead->metric))
                 (void)lw_array_push(&cases, *shown);
@@ -196,7 +196,7 @@ static void add_largest_cases(struct lw_view *view)
         struct lw_bars bars = {.scale = {name, unit, .log_ratio = 1000}};
         lw_array_sort(&cases, compare_medians);
         for (size_t i = 0; i < LW_MIN(cases.count, MOST_BARS); i++)
-            (void)lw_array_push(&bars.all, bar_of_case(view, &cases.items[i]));
+            (void)lw_array_push(&bars.all, bar_of_case(outline, &cases.items[i]));
         struct lw_chart chart =
             lw_chart_begin(page, LW_WIDE_CHART_WIDTH, lw_page_text(page, "Cases by %s", name),
                            lw_page_text(page, "Medians of the largest %zu of %s", bars.all.count,
@@ -208,20 +208,20 @@ static void add_largest_cases(struct lw_view *view)
     lw_array_free(&cases);
 }
 
-void lw_view_add_shares(struct lw_view *view)
+void lw_outline_add_shares(struct lw_outline *outline)
 {
     size_t charts = 0;
-    LW_EACH(benchmark, &view->benchmarks) {
-        struct portions portions = find_portions(view, benchmark);
+    LW_EACH(benchmark, &outline->benchmarks) {
+        struct portions portions = find_portions(outline, benchmark);
         if (portions.all.count > 0 && ++charts <= MOST_CHARTS)
-            add_portions(view, benchmark, &portions);
+            add_portions(outline, benchmark, &portions);
         lw_array_free(&portions.all);
     }
     if (charts == 0 || charts > MOST_CHARTS)
-        add_largest_cases(view);
+        add_largest_cases(outline);
     if (charts > MOST_CHARTS)
-        lw_page_omit(&view->page, lw_page_text(&view->page,
-                                               "Phases are charted for %d of %zu benchmarks. "
-                                               "Choose others with --benchmark.",
-                                               MOST_CHARTS, charts));
+        lw_page_omit(&outline->page, lw_page_text(&outline->page,
+                                                  "Phases are charted for %d of %zu benchmarks. "
+                                                  "Choose others with --benchmark.",
+                                                  MOST_CHARTS, charts));
 }

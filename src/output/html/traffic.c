@@ -1,6 +1,6 @@
 /* Heat maps of an MPI launch: ranks by ranks, and nodes by links. */
 #include "output/html/heat.h"
-#include "output/html/view.h"
+#include "output/html/outline.h"
 #include "output/report_mpi.h"
 
 enum {
@@ -124,7 +124,7 @@ static void add_busiest_regions(struct lw_page *page, const struct lw_mpi_profil
     free(sent);
 }
 
-void lw_view_add_traffic(struct lw_page *page, const struct lw_mpi_profile *profile)
+void lw_outline_add_traffic(struct lw_page *page, const struct lw_mpi_profile *profile)
 {
     struct links links = find_links(page->table, profile);
     add_pairs(page, profile);

@@ -1,5 +1,5 @@
 /* The phases of one case as a table, with the other metrics of each beneath it. */
-#include "output/html/view.h"
+#include "output/html/outline.h"
 #include "output/labels.h"
 #include "output/report_mpi.h"
 
@@ -7,15 +7,15 @@ enum {
     DEEPEST_INDENT = 24
 };
 
-static const struct lw_heading headings[] = {
+static const struct lw_column_heading headings[] = {
     {"phase", false},     {"where", false},    {"calls", true},    {"median", true},
     {"spread", true},     {"min", true},       {"max", true},      {"share", true},
     {"self", true},       {"imbalance", true}, {"call p50", true}, {"call p99", true},
     {"throughput", true}, {"notes", false}};
 
 struct tree {
-    struct lw_view *view;
-    const struct lw_view_case *shown;
+    struct lw_outline *outline;
+    const struct lw_outline_case *shown;
     struct lw_tabular tabular;
     LW_ARRAY(uint32_t) path, wanted; /* from the top: the last one shown, and the next */
     size_t first_indent;
@@ -37,7 +37,7 @@ static void add_label(struct tree *tree, size_t depth, const char *style, const 
 /* Gives a row to each phase above the figure's that has had none, and starts the figure's own. */
 static void add_labels(struct tree *tree, const struct lw_figure *row, bool is_time)
 {
-    const struct lw_table *table = tree->view->page.table;
+    const struct lw_table *table = tree->outline->page.table;
     tree->wanted.count = 0;
     for (uint32_t phase = row->phase; phase != LW_ROOT;
          phase = lw_table_phase(table, phase)->parent)
@@ -59,7 +59,7 @@ static void add_labels(struct tree *tree, const struct lw_figure *row, bool is_t
         add_label(tree, depth > 0 ? tree->first_indent + depth : 0, "metric",
                   lw_metric_name(table, row->metric));
     else if (depth == 0)
-        add_label(tree, 0, NULL, lw_page_phase(&tree->view->page, row->case_id, LW_ROOT));
+        add_label(tree, 0, NULL, lw_page_phase(&tree->outline->page, row->case_id, LW_ROOT));
 }
 
 static bool is_same_group(const struct lw_figure *a, const struct lw_figure *b)
@@ -70,9 +70,9 @@ static bool is_same_group(const struct lw_figure *a, const struct lw_figure *b)
 /* Adds to `marks` those of the rows that it used. */
 static const char *throughput_of(struct tree *tree, const struct lw_figure *time, uint32_t *marks)
 {
-    struct lw_page *page = &tree->view->page;
+    struct lw_page *page = &tree->outline->page;
     const struct lw_figure *end = tree->shown->placed.items + tree->shown->placed.count;
-    const bool is_call = lw_report_is_mpi_call(tree->view->report, time);
+    const bool is_call = lw_report_is_mpi_call(tree->outline->report, time);
     const char *text = "";
     for (const struct lw_figure *row = time + 1; row < end && is_same_group(row, time); row++) {
         if (!isfinite(row->throughput))
@@ -131,12 +131,12 @@ static void add_figures(struct lw_tabular *tabular, const struct lw_figure *row,
 
 static void add_row(struct tree *tree, const struct lw_figure *row)
 {
-    struct lw_page *page = &tree->view->page;
+    struct lw_page *page = &tree->outline->page;
     struct lw_tabular *tabular = &tree->tabular;
     const char *unit = lw_metric_unit(page->table, row->metric);
     const bool is_time = lw_figure_is_time(page->table, row);
     const bool has_calls = is_time && row->calls > row->samples * row->locations;
-    const double share = lw_view_share(tree->view, tree->shown, row),
+    const double share = lw_outline_share(tree->outline, tree->shown, row),
                  own = row->self / (double)row->total;
     uint32_t marks = lw_figure_marks(row);
     const char *throughput = is_time ? throughput_of(tree, row, &marks) : "";
@@ -165,7 +165,7 @@ static void add_row(struct tree *tree, const struct lw_figure *row)
 
 static void add_footnotes(const struct tree *tree)
 {
-    struct lw_page *page = &tree->view->page;
+    struct lw_page *page = &tree->outline->page;
     if (tree->has_imbalance)
         lw_markup(page->out, "<p class='reasons'>A time is that of the slowest location, and the "
                              "imbalance is how far that lies over their mean.</p>");
@@ -181,14 +181,15 @@ static bool has_row(const struct tree *tree, const struct lw_figure *row,
 {
     const bool is_in_rate =
         time && time->is_selected && is_same_group(row, time) && isfinite(row->throughput);
-    return row->is_selected && !is_in_rate && !lw_report_mpi_has(tree->view->report, row) &&
-           !lw_metric_is(tree->view->page.table, row->metric, LW_COST_METRIC, "s");
+    return row->is_selected && !is_in_rate && !lw_report_mpi_has(tree->outline->report, row) &&
+           !lw_metric_is(tree->outline->page.table, row->metric, LW_COST_METRIC, "s");
 }
 
-size_t lw_view_add_tree(struct lw_view *view, const struct lw_view_case *shown, size_t most_rows)
+size_t lw_outline_add_tree(struct lw_outline *outline, const struct lw_outline_case *shown,
+                           size_t most_rows)
 {
-    const struct lw_table *table = view->page.table;
-    struct tree tree = {view, shown, .tabular = {headings, .columns = LW_COUNT_OF(headings)},
+    const struct lw_table *table = outline->page.table;
+    struct tree tree = {outline, shown, .tabular = {headings, .columns = LW_COUNT_OF(headings)},
                         .common_marks = LW_FLAG_EMULATED};
     size_t left_out = 0;
     LW_EACH(row, &shown->placed) {
@@ -205,13 +206,14 @@ size_t lw_view_add_tree(struct lw_view *view, const struct lw_view_case *shown, 
                 continue;
             /* The tags of the cells come to about as much as their text. */
             if (tree.tabular.ends.count < most_rows * LW_COUNT_OF(headings) &&
-                tree.tabular.cells.size + 5 * tree.tabular.ends.count < lw_page_room(&view->page))
+                tree.tabular.cells.size + 5 * tree.tabular.ends.count <
+                    lw_page_room(&outline->page))
                 add_row(&tree, row);
             else
                 left_out++;
         }
     }
-    lw_tabular_flush(&tree.tabular, "tree", view->page.out);
+    lw_tabular_flush(&tree.tabular, "tree", outline->page.out);
     add_footnotes(&tree);
     lw_intern_free(&tree.reasons);
     lw_array_free(&tree.path);

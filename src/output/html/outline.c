@@ -1,4 +1,4 @@
-#include "output/html/view.h"
+#include "output/html/outline.h"
 
 #include "analysis/compare/sense.h"
 #include "output/html/likeness.h"
@@ -19,11 +19,11 @@ static size_t count_before(const struct lw_figures *figures, uint64_t rank)
     return low;
 }
 
-struct lw_rows lw_rows_of(const struct lw_figures *figures, uint32_t case_id)
+struct lw_case_rows lw_case_rows_of(const struct lw_figures *figures, uint32_t case_id)
 {
     const uint64_t rank = figures->cases.ranks[case_id];
     const size_t first = count_before(figures, rank), end = count_before(figures, rank + 1);
-    return (struct lw_rows){end > first ? &figures->rows.items[first] : NULL, end - first};
+    return (struct lw_case_rows){end > first ? &figures->rows.items[first] : NULL, end - first};
 }
 
 /* Time before other speeds before the rest, and the whole before a phase. */
@@ -35,7 +35,7 @@ static int standing_of(const struct lw_table *table, const struct lw_figure *row
     return 8 * (row->samples > 0) + 2 * relevance + (row->phase == LW_ROOT);
 }
 
-static void survey(const struct lw_table *table, struct lw_view_case *shown)
+static void survey(const struct lw_table *table, struct lw_outline_case *shown)
 {
     double whole = 0, top_level = 0;
     int best = -1;
@@ -59,12 +59,12 @@ static void survey(const struct lw_table *table, struct lw_view_case *shown)
     shown->whole_seconds = whole > 0 ? whole : top_level;
 }
 
-double lw_view_share(const struct lw_view *view, const struct lw_view_case *shown,
-                     const struct lw_figure *row)
+double lw_outline_share(const struct lw_outline *outline, const struct lw_outline_case *shown,
+                        const struct lw_figure *row)
 {
     /* Work on a device may outlast the repetition that did not wait for it. */
-    const bool is_part = lw_figure_is_time(view->page.table, row) &&
-                         !lw_report_is_mpi_call(view->report, row) && shown->whole_seconds > 0 &&
+    const bool is_part = lw_figure_is_time(outline->page.table, row) &&
+                         !lw_report_is_mpi_call(outline->report, row) && shown->whole_seconds > 0 &&
                          row->sum <= shown->whole_seconds * LARGEST_SHARE;
     return is_part ? (double)row->sum / shown->whole_seconds : NAN;
 }
@@ -74,7 +74,7 @@ static const char *name_benchmark(const struct lw_table *table, uint32_t id)
     return id == LW_NO_ID ? "Outside repetitions" : lw_table_text(table, id);
 }
 
-static void name_cases(struct lw_page *page, struct lw_view_benchmark *benchmark)
+static void name_cases(struct lw_page *page, struct lw_outline_benchmark *benchmark)
 {
     struct lw_likeness likeness = {0};
     LW_EACH(shown, &benchmark->cases)
@@ -86,46 +86,49 @@ static void name_cases(struct lw_page *page, struct lw_view_benchmark *benchmark
     lw_array_free(&likeness.shared);
 }
 
-const char *lw_view_title(struct lw_view *view, const struct lw_view_case *shown)
+const char *lw_outline_title(struct lw_outline *outline, const struct lw_outline_case *shown)
 {
-    const struct lw_table *table = view->page.table;
+    const struct lw_table *table = outline->page.table;
     return lw_page_join(
-        &view->page, name_benchmark(table, lw_table_case(table, shown->counts->case_id)->benchmark),
-        " ", shown->name);
+        &outline->page,
+        name_benchmark(table, lw_table_case(table, shown->counts->case_id)->benchmark), " ",
+        shown->name);
 }
 
-void lw_view_init(struct lw_view *view, const struct lw_report *report)
+void lw_outline_init(struct lw_outline *outline, const struct lw_report *report)
 {
     const struct lw_table *table = report->table;
-    *view = (struct lw_view){.page.table = table, .report = report, .figures = report->figures};
+    *outline =
+        (struct lw_outline){.page.table = table, .report = report, .figures = report->figures};
     if (report->figures->by != 0) {
-        lw_figures_find(&view->own_figures, report->table, report->selection, 0);
-        view->figures = &view->own_figures;
+        lw_figures_find(&outline->own_figures, report->table, report->selection, 0);
+        outline->figures = &outline->own_figures;
     }
-    LW_EACH(counts, &view->figures->cases.shown) {
-        struct lw_view_case shown = {counts, .merged = lw_rows_of(view->figures, counts->case_id),
-                                     .placed = lw_rows_of(report->figures, counts->case_id)};
+    LW_EACH(counts, &outline->figures->cases.shown) {
+        struct lw_outline_case shown = {
+            counts, .merged = lw_case_rows_of(outline->figures, counts->case_id),
+            .placed = lw_case_rows_of(report->figures, counts->case_id)};
         survey(table, &shown);
         if (shown.lead || shown.merged.count == 0 || counts->failed > 0)
-            (void)lw_array_push(&view->cases, shown);
+            (void)lw_array_push(&outline->cases, shown);
     }
-    struct lw_view_benchmark *last = NULL;
-    LW_EACH(shown, &view->cases) {
+    struct lw_outline_benchmark *last = NULL;
+    LW_EACH(shown, &outline->cases) {
         const uint32_t id = lw_table_case(table, shown->counts->case_id)->benchmark;
         if (!last || last->id != id) {
-            (void)lw_array_push(&view->benchmarks,
-                                (struct lw_view_benchmark){id, .cases.items = shown});
-            last = &view->benchmarks.items[view->benchmarks.count - 1];
+            (void)lw_array_push(&outline->benchmarks,
+                                (struct lw_outline_benchmark){id, .cases.items = shown});
+            last = &outline->benchmarks.items[outline->benchmarks.count - 1];
         }
         last->cases.count++;
     }
-    LW_EACH(benchmark, &view->benchmarks)
-        name_cases(&view->page, benchmark);
+    LW_EACH(benchmark, &outline->benchmarks)
+        name_cases(&outline->page, benchmark);
 }
 
-void lw_view_free(struct lw_view *view)
+void lw_outline_free(struct lw_outline *outline)
 {
-    lw_figures_free(&view->own_figures);
-    lw_array_free(&view->cases);
-    lw_array_free(&view->benchmarks);
+    lw_figures_free(&outline->own_figures);
+    lw_array_free(&outline->cases);
+    lw_array_free(&outline->benchmarks);
 }
