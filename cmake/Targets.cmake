@@ -24,6 +24,8 @@ get_filename_component(LAPWING_HELPER_DIR
 
 add_compile_definitions(_GNU_SOURCE)
 add_compile_options("$<$<COMPILE_LANGUAGE:C>:-Wall;-Wextra;-Wshadow;-Wformat=2;-Wstrict-prototypes>")
+# Valgrind 3.19 gives up on a program if one of its libraries has clang's DWARF 5.
+add_compile_options($<$<COMPILE_LANG_AND_ID:C,Clang>:-fdebug-default-version=4>)
 # What was not measured is NaN inside, which -ffast-math would take for a number.
 string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
 if(NOT PROJECT_IS_TOP_LEVEL OR "${CMAKE_C_FLAGS} ${CMAKE_C_FLAGS_${build_type}}" MATCHES "fast|-math")
