@@ -83,6 +83,11 @@ void lw_filter_list_names(const struct lw_table *table, enum lw_name_kind kind,
 bool lw_filter_fail_unknown(const struct lw_table *table, enum lw_name_kind kind,
                             struct lw_span wanted, struct lw_error *error)
 {
+    if (kind == LW_NAMES_OF_METRICS && lw_span_starts_with(wanted, "derived:"))
+        return lw_fail(error,
+                       "\"%.*s\" is no stored metric. A report shows it with the counter that it "
+                       "divides, so choose that, such as perf:instructions for derived:ipc",
+                       LW_SPAN_ARGS(wanted));
     struct lw_intern names = {0};
     lw_filter_list_names(table, kind, &names);
     return lw_fail_unknown(error, wanted, &names, "the input has", "there is no %s \"%.*s\"",

@@ -182,6 +182,10 @@ TEST(ratios_are_taken_in_each_repetition)
     assert_real(total_of(report, "k", "derived:LLC-load-miss-rate"), 12.5);
     assert_int_equal(json_array_size(rows_of(report, "k", "derived:branch-miss-rate")), 0);
     assert_contains(shell_ok("lapwing report counts.csv").out, "12.5 %");
+    assert_contains(shell("lapwing report counts.csv --metric derived:ipc").err,
+                    "such as perf:instructions");
+    report = report_of("counts.csv --metric perf:instructions");
+    assert_real(total_of(report, "k", "derived:ipc"), 1.5);
 }
 
 TEST(watts_are_withheld_where_inner_reads_are_in_the_energy_alone)
