@@ -373,7 +373,8 @@ keep(const Type &result) noexcept
     __asm__ volatile("" : : "r"(std::addressof(result)) : "memory");
 }
 
-/* Also makes the optimiser forget what it knows of a variable, so that work on it stays in a loop.
+/*
+ * Also makes the optimiser forget what it knows of a variable, so that work on it stays in a loop.
  */
 template <class Type> __attribute__((always_inline)) inline void hide(Type &input) noexcept
 {

@@ -104,7 +104,8 @@ LW_API void lw_set_emulated(void);
 
 /* Like lw_pending_begin, but the call adds to this thread's own calls of the phase. */
 LW_API struct lw_pending *lw_pending_on_thread_(lw_parent_t parent, const char *name);
-/* Adds `steps` / `per_unit` to a metric of the phase, or if `missing` is not NULL, why it cannot.
+/*
+ * Adds `steps` / `per_unit` to a metric of the phase, or if `missing` is not NULL, why it cannot.
  */
 LW_API void lw_pending_count_(struct lw_pending *pending, const char *metric, const char *unit,
                               double per_unit, uint64_t steps, const char *missing);

@@ -76,7 +76,8 @@ static inline bool lw_upmem_open(struct lw_upmem *laps, struct dpu_set_t set, lw
     return laps->device != NULL;
 }
 
-/* Records what has been published, also during a launch. Says whether all tasklets have finished.
+/*
+ * Records what has been published, also during a launch. Says whether all tasklets have finished.
  */
 static inline bool lw_upmem_collect(struct lw_upmem *laps)
 {
@@ -93,7 +94,8 @@ static inline bool lw_upmem_collect(struct lw_upmem *laps)
     return lw_device_collect(laps->device);
 }
 
-/* After the launch. Collects what is left, and empties the DPUs' tables so that none counts twice.
+/*
+ * After the launch. Collects what is left, and empties the DPUs' tables so that none counts twice.
  */
 static inline void lw_upmem_close(struct lw_upmem *laps)
 {

@@ -25,7 +25,8 @@ struct lw_mpi_meaning {
 
 /* Gives an array by metric, for the caller to free. */
 struct lw_mpi_meaning *lw_mpi_meanings(struct lw_table *table);
-/* The link that a metric such as net:eth0:tx_bytes is of, and its direction. Empty for any other.
+/*
+ * The link that a metric such as net:eth0:tx_bytes is of, and its direction. Empty for any other.
  */
 struct lw_span lw_mpi_link_of(struct lw_span metric, int *direction);
 

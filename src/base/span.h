@@ -68,4 +68,16 @@ static inline struct lw_span lw_span_split(struct lw_span *rest, char separator)
     return head;
 }
 
+/* Takes a word, and the space before it, off the front of `rest`. Empty if there is none. */
+static inline struct lw_span lw_span_take_word(struct lw_span *rest)
+{
+    while (rest->size > 0 && lw_is_space(rest->data[0]))
+        *rest = lw_span_after(*rest, 1);
+    struct lw_span word = {rest->data, 0};
+    while (word.size < rest->size && !lw_is_space(word.data[word.size]))
+        word.size++;
+    *rest = lw_span_after(*rest, word.size);
+    return word;
+}
+
 #endif

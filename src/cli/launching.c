@@ -67,7 +67,8 @@ static bool supervise(const struct lw_launching *launching, struct lw_supervisio
     return started;
 }
 
-/* Whether this rank is under a supervisor of its own job, as in `mpirun lapwing run lapwing bench`.
+/*
+ * Whether this rank is under a supervisor of its own job, as in `mpirun lapwing run lapwing bench`.
  */
 static bool is_supervised_rank(uint64_t job)
 {

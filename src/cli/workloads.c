@@ -34,7 +34,8 @@ void lw_workload_add_help(struct lw_buffer *text, const char *workload)
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
     pid_t child;
-    /* No environment, lest LAPWING_OUTPUT make it a launch; but a module may supply its libraries.
+    /*
+     * No environment, lest LAPWING_OUTPUT make it a launch; but a module may supply its libraries.
      */
     char **variable = environ;
     while (*variable && !lw_span_starts_with(lw_span(*variable), "LD_LIBRARY_PATH="))

@@ -175,22 +175,11 @@ struct lw_thread_ids lw_sysfs_threads(pid_t process)
     return threads;
 }
 
-struct lw_span lw_next_word(struct lw_span *rest)
-{
-    while (rest->size > 0 && lw_is_space(rest->data[0]))
-        *rest = lw_span_after(*rest, 1);
-    struct lw_span word = {rest->data, 0};
-    while (word.size < rest->size && !lw_is_space(word.data[word.size]))
-        word.size++;
-    *rest = lw_span_after(*rest, word.size);
-    return word;
-}
-
 struct lw_reading lw_word_reading(struct lw_span words, uint64_t index, const char *path)
 {
-    struct lw_span word = lw_next_word(&words);
+    struct lw_span word = lw_span_take_word(&words);
     for (; index > 0; index--)
-        word = lw_next_word(&words);
+        word = lw_span_take_word(&words);
     struct lw_reading reading = {0};
     if (!lw_parse_unsigned(word, &reading.value))
         reading.missing = lw_keep("%s holds \"%.*s\", not a count", path, LW_SPAN_ARGS(word));

@@ -48,8 +48,6 @@ struct lw_thread_path {
 /* A file of such a thread. Threads come and go, so their paths must not be kept. */
 struct lw_thread_path lw_sysfs_thread_path(pid_t process, pid_t thread, const char *file);
 
-/* Takes the next run of characters other than space off the front of `rest`. */
-struct lw_span lw_next_word(struct lw_span *rest);
 /* Reads word number `index`, from 0, of `words` as a count. */
 struct lw_reading lw_word_reading(struct lw_span words, uint64_t index, const char *path);
 

@@ -166,7 +166,7 @@ static struct lw_diagnosis check_load(void)
 {
     struct lw_span words = lw_span(setting("/proc", "loadavg"));
     double load;
-    if (!lw_parse_real(lw_next_word(&words), &load))
+    if (!lw_parse_real(lw_span_take_word(&words), &load))
         return fine("the kernel does not give it");
     const char *text =
         lw_keep("%s tasks wanted a processor over the last minute", lw_format_fixed(load, 2).text);

@@ -96,7 +96,8 @@ static void add_row(struct page *page, const struct lw_figure *figure)
     /* With one call to a sample, the median and the spread have said it already. */
     const bool has_calls =
         metric->kind == LW_KIND_DURATION && figure->calls > figure->samples * figure->locations;
-    /* The sheet makes a rate of any sum of work, but work and time may not be of the same passes.
+    /*
+     * The sheet makes a rate of any sum of work, but work and time may not be of the same passes.
      */
     const bool has_sum =
         lw_metric_is(table, figure->metric, "time", "s") || !isnan(figure->throughput);

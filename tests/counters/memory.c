@@ -119,7 +119,7 @@ TEST(a_launch_has_its_working_set_as_a_series)
 
 static void count_whole_ids(struct lw_span line, void *count)
 {
-    for (struct lw_span id; (id = lw_next_word(&line)).size > 0; ++*(int *)count)
+    for (struct lw_span id; (id = lw_span_take_word(&line)).size > 0; ++*(int *)count)
         assert_true(lw_span_is(id, "123456"));
 }
 

@@ -97,7 +97,8 @@ TEST(many_cases_without_phases_make_one_table)
                                                         " 3 long 1 300 -\n");
 }
 
-/* Each of four lanes is busy for 1,000 cycles in each of two passes: 2,000 of the 8,000 are work.
+/*
+ * Each of four lanes is busy for 1,000 cycles in each of two passes: 2,000 of the 8,000 are work.
  */
 TEST(a_lap_that_only_some_lanes_or_passes_run_has_its_true_share)
 {

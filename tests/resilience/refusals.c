@@ -1,4 +1,5 @@
-/* Each allocation and each write fails in turn. Figures may go missing, with a word; none changes.
+/*
+ * Each allocation and each write fails in turn. Figures may go missing, with a word; none changes.
  */
 #include "support/test.h"
 

@@ -20,7 +20,8 @@
 
 /* In cells a step. The lid is the north wall, and moves east. */
 #define LBM_LID_SPEED 0.1
-/* What the lid adds to a population that it sends south-east, and takes from one sent south-west.
+/*
+ * What the lid adds to a population that it sends south-east, and takes from one sent south-west.
  */
 #define LBM_LID_PUSH ((float)(LBM_LID_SPEED / 6))
 /*

@@ -8,7 +8,8 @@
 
 _Static_assert(LW_LAPS_TABLE_BYTES <= TABLE_BYTES, "the mailbox is too small for the laps");
 
-/* Each core's outbox and then its block. The host has made sure that they leave room for the rest.
+/*
+ * Each core's outbox and then its block. The host has made sure that they leave room for the rest.
  */
 static float local_memory[BOARD_MAX_HARTS][LBM_CORE_FLOATS];
 static uint32_t arrivals, rounds;

@@ -96,7 +96,8 @@ static bool *square_of(struct tracer *tracer, struct point at)
     return inside ? &tracer->taken[(int)(at.y * SQUARES)][(int)(at.x * SQUARES)] : NULL;
 }
 
-/* Follows the flow, or with a negative `stride` goes against it, until it meets a line or a wall.
+/*
+ * Follows the flow, or with a negative `stride` goes against it, until it meets a line or a wall.
  */
 static void trace(struct tracer *tracer, struct point at, double stride)
 {

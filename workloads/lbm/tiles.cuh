@@ -23,7 +23,8 @@ static __device__ __forceinline__ area own_tile(const lbm_grid &tiles)
             lbm_cut(tiles.size, row + 1, tiles.rows) - y};
 }
 
-/* Shares the cells among the block's threads. All end together, so one's laps stand for them all.
+/*
+ * Shares the cells among the block's threads. All end together, so one's laps stand for them all.
  */
 template <typename action> static __device__ __forceinline__ void for_cells(area part, action act)
 {

@@ -16,7 +16,8 @@ struct centre {
     double freedom;
 };
 
-/* `cut` values at each end of the sorted ones are left out of the mean, and drawn in for the rest.
+/*
+ * `cut` values at each end of the sorted ones are left out of the mean, and drawn in for the rest.
  */
 static struct centre trim(const double *sorted, size_t count, size_t cut)
 {

@@ -44,7 +44,8 @@ static bool is_disputed(const struct agreement *agreement, uint32_t benchmark, u
     return lw_intern_find(&agreement->disputed, LW_SPAN_OF(key)) != LW_NO_ID;
 }
 
-/* A program may log what a sweep's parameter decides, such as the threads that it was told to use.
+/*
+ * A program may log what a sweep's parameter decides, such as the threads that it was told to use.
  */
 static bool follows(const struct finder *finder, uint32_t benchmark, uint32_t name)
 {

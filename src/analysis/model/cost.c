@@ -52,7 +52,8 @@ static double count_doublings(const struct lw_term *term)
     return count;
 }
 
-/* However many points a grid has, a curve with as many bends as levels is no law of that variable.
+/*
+ * However many points a grid has, a curve with as many bends as levels is no law of that variable.
  */
 static double find_crowding(const struct lw_workbench *bench, const struct lw_law *law,
                             uint32_t variable)

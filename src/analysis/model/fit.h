@@ -1,4 +1,5 @@
-/* One formula for some of a dataset's points. They come shuffled, so the first are a fair sample.
+/*
+ * One formula for some of a dataset's points. They come shuffled, so the first are a fair sample.
  */
 #ifndef LW_ANALYSIS_MODEL_FIT_H
 #define LW_ANALYSIS_MODEL_FIT_H

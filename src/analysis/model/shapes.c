@@ -1,4 +1,5 @@
-/* Moves a law's exponents, bases and knees together, then rounds them to what a person would write.
+/*
+ * Moves a law's exponents, bases and knees together, then rounds them to what a person would write.
  */
 #include "analysis/model/workbench.h"
 

@@ -92,7 +92,8 @@ static void survey_span(void *context, const struct lw_recorded_span *span)
         find_track(laid, span);
 }
 
-/* A core does one thing at a time, whatever its frequency is said to be. A device has many queues.
+/*
+ * A core does one thing at a time, whatever its frequency is said to be. A device has many queues.
  */
 static void place_run(struct lw_laid_stream *laid, struct lw_laid_run *run, uint64_t *busy_until_ns)
 {

@@ -28,7 +28,7 @@ static void append(struct lw_pages *pages, struct lw_piece piece)
 
 static void take_flags(struct scan *scan, struct lw_span flags)
 {
-    for (struct lw_span flag; (flag = lw_next_word(&flags)).size > 0;) {
+    for (struct lw_span flag; (flag = lw_span_take_word(&flags)).size > 0;) {
         scan->piece.is_advised |= lw_span_is(flag, "rr") || lw_span_is(flag, "sr");
         scan->piece.can_cut &= !lw_span_is(flag, "de"); /* a driver's */
     }
@@ -40,7 +40,7 @@ static void take_flags(struct scan *scan, struct lw_span flags)
 /* Code, and the constants of libraries: other processes set those pages' bits too. */
 static void take_heading(struct scan *scan, uint64_t start, uint64_t end, struct lw_span line)
 {
-    const struct lw_span access = lw_next_word(&line);
+    const struct lw_span access = lw_span_take_word(&line);
     const bool is_library =
         lw_text_matches(lw_span("*.so"), line) || lw_text_matches(lw_span("*.so.*"), line);
     scan->is_program =
@@ -51,7 +51,7 @@ static void take_heading(struct scan *scan, uint64_t start, uint64_t end, struct
 static void take_line(struct lw_span line, void *context)
 {
     struct scan *scan = context;
-    struct lw_span word = lw_next_word(&line);
+    struct lw_span word = lw_span_take_word(&line);
     uint64_t start, end;
     if (lw_span_is(word, "Referenced:"))
         scan->piece.touched_bytes = 1024 * lw_word_reading(line, 0, "smaps").value;

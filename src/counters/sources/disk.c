@@ -27,9 +27,9 @@ static const struct lw_counter events[] = {
 
 static struct lw_span take_disk(struct lw_span *line)
 {
-    lw_next_word(line); /* the major number */
-    lw_next_word(line); /* the minor */
-    return lw_next_word(line);
+    lw_span_take_word(line); /* the major number */
+    lw_span_take_word(line); /* the minor */
+    return lw_span_take_word(line);
 }
 
 static const struct lw_roster disks = {"disk", take_disk};

@@ -52,7 +52,7 @@ static void add_children(pid_t pid, struct family *family);
 static void take_children(struct lw_span line, void *context)
 {
     struct family *family = context;
-    for (uint64_t pid; lw_parse_unsigned(lw_next_word(&line), &pid);) {
+    for (uint64_t pid; lw_parse_unsigned(lw_span_take_word(&line), &pid);) {
         /* A process that cannot be read has mostly just ended. */
         const struct lw_reading touched = lw_watch_other((pid_t)pid, &family->watches_itself);
         family->touched.value += touched.missing ? 0 : touched.value;

@@ -14,7 +14,8 @@ struct lw_bar {
     uint32_t marks;
 };
 
-/* Give the first group of the scale. A logarithmic one has dots, since a bar would have no start.
+/*
+ * Give the first group of the scale. A logarithmic one has dots, since a bar would have no start.
  */
 struct lw_bars {
     struct lw_scale scale;

@@ -242,7 +242,8 @@ void lw_outline_add_cases(struct lw_outline *outline)
     add_omissions(&listing);
     lw_markup(page->out, "<div class='cases'>");
     LW_EACH(entry, &listing.entries) {
-        /* A browser that runs the script passes over <noscript>, which is read when it is opened.
+        /*
+         * A browser that runs the script passes over <noscript>, which is read when it is opened.
          */
         const bool is_late = entry - listing.entries.items >= MOST_EAGER;
         lw_buffer_printf(page->out, "%s<div>%s%s%s</div></details>\n", lw_buffer_text(&entry->line),

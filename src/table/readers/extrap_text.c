@@ -26,7 +26,7 @@ struct reading {
 
 static bool check_values(struct lw_input *input, struct lw_span values)
 {
-    for (struct lw_span word; (word = lw_take_word(&values)).size > 0;) {
+    for (struct lw_span word; (word = lw_span_take_word(&values)).size > 0;) {
         if (lw_parse_amount(word, &(long double){0}) || lw_input_is_no_number(word))
             continue;
         if (memchr(word.data, ',', word.size))
@@ -43,7 +43,7 @@ static void read_data(struct reading *reading, struct lw_span values, uint32_t c
     if (!check_values(reading->extrap.input, values))
         return;
     const uint32_t metric = lw_extrap_add_metric(reading->extrap.input->table, reading->metric);
-    for (struct lw_span word; (word = lw_take_word(&values)).size > 0;) {
+    for (struct lw_span word; (word = lw_span_take_word(&values)).size > 0;) {
         long double value;
         lw_extrap_add_value(&reading->extrap, case_id, reading->phase, metric,
                             lw_parse_amount(word, &value) ? value : NAN);
@@ -89,7 +89,7 @@ static bool read_parameters(struct reading *reading, struct lw_span names)
         reading->phase = LW_ROOT;
         reading->metric = lw_span("");
     }
-    for (struct lw_span name; (name = lw_take_word(&names)).size > 0;) {
+    for (struct lw_span name; (name = lw_span_take_word(&names)).size > 0;) {
         const uint32_t known = lw_intern_count(&reading->parameters);
         if (reading->points.count > 0)
             return refuse(reading, "comes after POINTS; name every PARAMETER first", name);
@@ -132,7 +132,7 @@ static bool read_points(struct reading *reading, struct lw_span text)
 static bool read_line(struct reading *reading, struct lw_span line)
 {
     struct lw_input *input = reading->extrap.input;
-    const struct lw_span keyword = lw_take_word(&line);
+    const struct lw_span keyword = lw_span_take_word(&line);
     line = lw_span_trim(line);
     if (keyword.size == 0 || keyword.data[0] == '#')
         return true;
@@ -188,7 +188,7 @@ static bool recognise(struct lw_span start)
     bool has_parameter = false;
     for (int lines = 0; start.size > 0 && lines < 1000; lines++) {
         struct lw_span line = lw_take_line(&start);
-        const struct lw_span keyword = lw_take_word(&line);
+        const struct lw_span keyword = lw_span_take_word(&line);
         if (has_parameter && lw_input_is_one_of(keyword, "POINTS"))
             return true;
         has_parameter |= lw_input_is_one_of(keyword, "PARAMETER");

@@ -108,9 +108,9 @@ static void read_settings(struct reading *reading, struct lw_span line)
     /* NW reports each diagonal's allocation as "Allocated N DPU(s) for M blocks". */
     if (lw_span_find(line, "DPU(s) for"))
         return;
-    for (struct lw_span word; (word = lw_take_word(&line)).size > 0;) {
+    for (struct lw_span word; (word = lw_span_take_word(&line)).size > 0;) {
         struct lw_span rest = line;
-        const struct lw_span text = lw_take_word(&rest), next = lw_take_word(&rest);
+        const struct lw_span text = lw_span_take_word(&rest), next = lw_span_take_word(&rest);
         for (size_t i = 0; i < LW_COUNT_OF(settings); i++) {
             int64_t number;
             if (!lw_span_is(word, settings[i].before) || !lw_parse_integer(text, &number) ||
@@ -167,9 +167,9 @@ static void read_measures(struct reading *reading, struct lw_span rest, bool is_
     struct lw_input *input = reading->input;
     struct lw_span label;
     for (const struct measure *measure; (measure = find_measure(&rest, &label));) {
-        const struct lw_span text = lw_take_word(&rest);
+        const struct lw_span text = lw_span_take_word(&rest);
         double value;
-        if (measure->next_word && (!lw_span_is(lw_take_word(&rest), measure->next_word) ||
+        if (measure->next_word && (!lw_span_is(lw_span_take_word(&rest), measure->next_word) ||
                                    lw_span_starts_with(label, "Level ")))
             continue;
         if (!measure->next_word && rest.size == 0 && !is_whole)
@@ -242,7 +242,7 @@ static bool recognise(struct lw_span start)
     struct lw_span label;
     for (const struct measure *measure; (measure = find_measure(&start, &label));) {
         struct lw_span rest = start;
-        const struct lw_span text = lw_take_word(&rest);
+        const struct lw_span text = lw_span_take_word(&rest);
         if (text.size > 0 && text.data == start.data + 1 && start.data[0] == ' ' &&
             strchr("0123456789", text.data[0]) &&
             (!measure->next_word || lw_span_find(label, "DPU")))

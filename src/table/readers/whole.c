@@ -46,14 +46,3 @@ struct lw_span lw_take_line(struct lw_span *rest)
     *rest = lw_span_after(*rest, lw_span_starts_with(*rest, "\r\n") ? 2 : rest->size > 0);
     return line;
 }
-
-struct lw_span lw_take_word(struct lw_span *rest)
-{
-    while (rest->size > 0 && lw_is_space(rest->data[0]))
-        *rest = lw_span_after(*rest, 1);
-    struct lw_span word = {rest->data, 0};
-    while (word.size < rest->size && !lw_is_space(word.data[word.size]))
-        word.size++;
-    *rest = lw_span_after(*rest, word.size);
-    return word;
-}

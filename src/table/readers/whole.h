@@ -23,8 +23,6 @@ uint32_t lw_input_add_run(struct lw_input *input, size_t number, uint32_t case_i
 uint32_t lw_input_add_time(struct lw_table *table);
 /* Takes a line, which ends in LF, CRLF or CR, off the front of `rest`. */
 struct lw_span lw_take_line(struct lw_span *rest);
-/* Takes a word, and the space before it, off the front of `rest`. Empty if there is none. */
-struct lw_span lw_take_word(struct lw_span *rest);
 
 static inline const char *lw_span_find(struct lw_span text, const char *part)
 {

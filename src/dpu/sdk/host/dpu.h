@@ -23,7 +23,8 @@ extern "C" {
 
 #define DPU_ALLOCATE_ALL UINT_MAX
 
-/* The profile is ignored. A set takes whole ranks, and uses as many of their DPUs as it asks for.
+/*
+ * The profile is ignored. A set takes whole ranks, and uses as many of their DPUs as it asks for.
  */
 dpu_error_t dpu_alloc(uint32_t count, const char *profile, struct dpu_set_t *set);
 dpu_error_t dpu_alloc_ranks(uint32_t count, const char *profile, struct dpu_set_t *set);
