@@ -217,6 +217,25 @@ TEST(a_program_that_stops_early_is_not_faster)
     assert_false(has_flag(row, "partial"));
 }
 
+TEST(a_process_that_dies_costs_only_its_own_totals)
+{
+    run_four_times("base", "sh -c 'act begin server raise 9; " STEPS(10) "'");
+    run_four_times("slower", "sh -c 'act begin server raise 9; " STEPS(30) "'");
+    comparison_of("base slower", 1);
+    run_four_times("hidden", "sh -c '" STEPS(5) "begin a raise 9; true'");
+    comparison_of("base hidden", 3);
+    shell("for i in 1 2 3 4; do LAPWING_OUTPUT=alone " STEPS(5) "flush raise 9; done");
+    comparison_of("base alone", 3);
+}
+
+TEST(one_killed_launch_does_not_void_a_status_that_the_rest_share)
+{
+    run_four_times("base", STEPS(10) "exit 1");
+    run_four_times("slower", STEPS(30) "exit 1");
+    shell("lapwing run -q -o slower " STEPS(5) "raise 9");
+    assert_real(number_in(item(comparison_of("base slower", 1), "rows", 0), "new_launches"), 4);
+}
+
 #define FIRST_CASE "act clock 0 repeat K 0 2 { tick 5 } "
 
 TEST(a_case_that_a_side_never_finished_is_no_clean_result)

@@ -71,17 +71,26 @@ static bool is_wanted(const struct gathering *gathering, const struct lw_group *
                             gathering->best[gathering->sides->subjects[group->case_id]];
 }
 
-/* An exit status that every launch has is just how the command ends, as grep's may be. */
+static bool was_stopped(const struct lw_table *table, uint32_t launch)
+{
+    return lw_table_fact(table, launch, "signal") || lw_table_fact(table, launch, "left_out");
+}
+
+/* An exit status that all the others have is just how the command ends, as grep's may be. */
 static bool *find_bad_endings(const struct lw_table *table)
 {
     bool *ended_badly = lw_allocate(table->launches.count, sizeof *ended_badly);
     bool statuses_differ = false;
-    for (uint32_t id = 1; id < table->launches.count; id++)
-        statuses_differ |=
-            lw_table_fact(table, id, "exit_status") != lw_table_fact(table, 0, "exit_status");
+    for (uint32_t id = 0, last = LW_NO_ID; id < table->launches.count; id++) {
+        if (was_stopped(table, id))
+            continue;
+        statuses_differ |= last != LW_NO_ID && lw_table_fact(table, id, "exit_status") !=
+                                                   lw_table_fact(table, last, "exit_status");
+        last = id;
+    }
     for (uint32_t id = 0; id < table->launches.count; id++)
-        ended_badly[id] = !table->launches.items[id].complete ||
-                          (statuses_differ && lw_table_fact(table, id, "exit_status"));
+        ended_badly[id] =
+            was_stopped(table, id) || (statuses_differ && lw_table_fact(table, id, "exit_status"));
     return ended_badly;
 }
 
@@ -89,6 +98,14 @@ bool lw_evidence_is_cut_short(const struct lw_evidence *evidence, const struct l
                               const struct lw_repetition *pass)
 {
     return evidence->ended_badly[pass->launch] &&
+           lw_table_case(table, pass->case_id)->benchmark == LW_NO_ID;
+}
+
+/* One process may die while its launch ends well, such as a server that a script kills. */
+static bool is_from_lost_process(const struct lw_table *table, const struct lw_repetition *pass,
+                                 uint32_t flags)
+{
+    return (flags & LW_FLAG_PARTIAL) && !table->launches.items[pass->launch].complete &&
            lw_table_case(table, pass->case_id)->benchmark == LW_NO_ID;
 }
 
@@ -103,7 +120,8 @@ static void add_marks(struct gathering *gathering, const struct lw_group *group)
         const struct lw_repetition *pass =
             &table->repetitions.items[table->samples.items[group->samples[next]].repetition];
         struct lw_merged merged = lw_group_merge_next(group, table, &next);
-        if (lw_evidence_is_cut_short(gathering->evidence, table, pass))
+        if (lw_evidence_is_cut_short(gathering->evidence, table, pass) ||
+            is_from_lost_process(table, pass, merged.flags))
             merged = (struct lw_merged){.value = NAN, .missing = gathering->cut_short};
         mark.value = (double)merged.value;
         mark.side = lw_side_of(gathering->sides, pass);
