@@ -418,7 +418,13 @@ class counters
     void accumulate(std::vector<lw_count> &totals)
     {
         totals.resize(size());
-        require_counts(lw_counters_accumulate(get(), totals.data(), totals.size()), totals);
+        const int status = lw_counters_accumulate(get(), totals.data(), totals.size());
+        /* The totals may hold an earlier reason, so only fresh counts can tell. */
+        std::vector<lw_count> fresh(status == -ENODATA || status == -ESRCH ? size() : 0);
+        if (!fresh.empty() && lw_counters_read(get(), fresh.data(), fresh.size()) == 0)
+            status_ = status;
+        else
+            require_counts(status, fresh);
     }
 
     size_t size() const noexcept

@@ -1,5 +1,6 @@
 // Uses all of lapwing.hpp, on a clock of whole seconds that only it moves.
 #include <cstdio>
+#include <cstdlib>
 #include <lapwing.hpp>
 #include <limits>
 #if __cplusplus >= 201703L
@@ -181,7 +182,17 @@ void read_a_failing_source()
     lapwing::counters set("user:idle");
     set.start();
     fails = true;
+    std::vector<lw_count> totals;
+    set.accumulate(totals);
+    set.accumulate(totals);
     std::puts(set.stop().at(0).missing);
+    try {
+        lapwing::counters("user:idle").accumulate(totals);
+        std::abort();
+    } catch (const std::system_error &error) {
+        if (error.code().value() != ENODATA)
+            throw;
+    }
 }
 #endif
 
