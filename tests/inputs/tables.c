@@ -234,6 +234,13 @@ TEST(rows_under_another_header_are_not_read_by_the_first)
     assert_string_equal(read.out, BOTH);
 }
 
+TEST(a_parameter_that_is_another_columns_name_starts_no_table)
+{
+    write_file("in", "mode,size,time\nsize,1,1.5\nsize,n/a,timeout\nfast,2,2.5\nfast,4,3.5\n");
+    assert_string_equal(rows_from("in", "SELECT sum(value) FROM samples WHERE metric = 'time'").out,
+                        "7.5\n");
+}
+
 TEST(a_comment_under_a_stacked_header_names_no_column)
 {
     assert_string_equal(samples_in("inputs,results\nn,time\n# warm\n1,1.5\n2,2500.25\n").out, BOTH);

@@ -130,9 +130,16 @@ static bool is_other_header(const struct wide_table *reader, const struct lw_cel
     if (cells->used < 2 || lw_cells_have_number(cells) || !has_words(reader, cells) ||
         repeats_row(&reader->preview, reader->header.last_row + 1, cells))
         return false;
-    LW_EACH(cell, cells)
-        if (cell->size > 0 && lw_intern_find(&reader->header.names, *cell) != LW_NO_ID)
+    size_t names = 0;
+    for (size_t i = 0; i < reader->header.columns.count; i++) {
+        const struct lw_heading *column = &reader->header.columns.items[i];
+        const struct lw_span cell = cells->items[i];
+        if (cell.size == 0 || lw_intern_find(&reader->header.names, cell) == LW_NO_ID)
+            continue;
+        /* A parameter's value may happen to be another column's name. */
+        if (++names > 1 || column->role == LW_ROLE_METRIC || lw_span_equal(cell, column->name))
             return true;
+    }
     return false;
 }
 
