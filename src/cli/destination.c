@@ -101,6 +101,15 @@ static void release(struct lw_destination *destination)
     *destination = (struct lw_destination){0};
 }
 
+/* Replacing what /dev/stdout leads to would drop all else that the shell puts there. */
+static bool names_standard_output(const char *path, const struct stat *file)
+{
+    struct stat out;
+    return (lw_span_starts_with(lw_span(path), "/dev/") ||
+            lw_span_starts_with(lw_span(path), "/proc/")) &&
+           fstat(STDOUT_FILENO, &out) == 0 && is_same_file(file, &out);
+}
+
 bool lw_destination_open(struct lw_destination *destination, const char *path, char *const *inputs,
                          int input_count)
 {
@@ -114,9 +123,7 @@ bool lw_destination_open(struct lw_destination *destination, const char *path, c
         return refuse(path, "an input");
     if (exists && S_ISREG(old.st_mode) && holds_records(path))
         return refuse(path, "a record file");
-    /* Replacing what /dev/stdout leads to would drop all else that the shell puts there. */
-    struct stat out;
-    if (exists && fstat(STDOUT_FILENO, &out) == 0 && is_same_file(&old, &out)) {
+    if (exists && names_standard_output(path, &old)) {
         *destination = (struct lw_destination){.stream = stdout};
     } else if (exists && !S_ISREG(old.st_mode)) {
         destination->stream = fopen(path, "we"); /* a device or a pipe cannot be replaced */

@@ -67,6 +67,8 @@ TEST(output_to_dev_stdout_keeps_what_else_is_in_that_file)
     shell_ok(
         "{ echo first; lapwing query in 'SELECT 7 AS x' -f csv -o /dev/stdout; echo last; } >out");
     assert_string_equal(read_file("out", NULL), "first\nx\n7\nlast\n");
+    shell_ok("lapwing query in 'SELECT 7 AS x' -f csv -o out >>out");
+    assert_string_equal(read_file("out", NULL), "x\n7\n");
 }
 
 TEST(list_takes_a_star_anywhere_and_says_when_nothing_fits)
