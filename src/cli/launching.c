@@ -68,15 +68,21 @@ static bool supervise(const struct lw_launching *launching, struct lw_supervisio
 }
 
 /*
- * Whether this rank is under a supervisor of its own job, as in `mpirun lapwing run lapwing bench`.
+ * The launch that this rank's own job has under way, as in `mpirun lapwing run lapwing bench`, or
+ * 0. A launch inside a job's has the id that follows from that one's.
  */
-static bool is_supervised_rank(uint64_t job)
+static uint64_t find_outer_launch(uint64_t job)
 {
+    enum {
+        DEEPEST = 8
+    };
     struct lw_record_file outer = {0};
-    const bool is = job && lw_record_file_join(&outer, lw_span(getenv(LW_LAUNCH_VARIABLE)).data) &&
-                    outer.launch == job;
+    bool is_ours = false;
+    if (job && lw_record_file_join(&outer, lw_span(getenv(LW_LAUNCH_VARIABLE)).data))
+        for (int depth = 0; depth < DEEPEST; depth++, job = lw_hash_mix(job, 0))
+            is_ours |= outer.launch == job;
     lw_record_file_free(&outer);
-    return is;
+    return is_ours ? outer.launch : 0;
 }
 
 /* Sets the environment up for the command. Gives 0, or after a message the exit status. */
@@ -128,14 +134,13 @@ int lw_launching_run(const struct lw_launching *launching, const char *program,
         return status;
     }
     uint64_t job = lw_job_id();
-    const bool is_nested = is_supervised_rank(job);
+    const uint64_t outer = find_outer_launch(job);
     /* As a sweep's or a rank's command, the program joins the launch that is under way. */
-    if (!launching->folder &&
-        (is_nested || (getenv(LW_ROUND_VARIABLE) && getenv(LW_LAUNCH_VARIABLE))))
+    if (!launching->folder && (outer || (getenv(LW_ROUND_VARIABLE) && getenv(LW_LAUNCH_VARIABLE))))
         lw_child_become(path.data, arguments);
     /* With a study of its own it is another launch, on which all ranks still agree. */
-    if (is_nested)
-        job = lw_hash_mix(job, 0);
+    if (outer)
+        job = lw_hash_mix(outer, 0);
     if (job)
         lw_shelter_enter();
     if (!launching->folder)

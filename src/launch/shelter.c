@@ -17,6 +17,11 @@ static _Noreturn void stand_in_for(pid_t supervisor, const sigset_t *signals)
         if (sigwaitinfo(signals, &received) > 0 && received.si_signo != SIGCHLD)
             lw_child_relay(supervisor, &received);
     }
+    /* A shell ends its loop only if its own child has died of the interrupt. */
+    if (WIFSIGNALED(status) && WTERMSIG(status) == SIGINT && signal(SIGINT, SIG_DFL) != SIG_ERR) {
+        raise(SIGINT);
+        sigprocmask(SIG_UNBLOCK, signals, NULL);
+    }
     _exit(WIFSIGNALED(status) ? LW_STATUS_SIGNAL + WTERMSIG(status) : WEXITSTATUS(status));
 }
 

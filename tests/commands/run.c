@@ -84,7 +84,12 @@ TEST(ctrl_c_reaches_a_command_that_has_left_the_process_group)
 
 TEST(ctrl_c_ends_a_loop_of_runs_after_the_report)
 {
-    interrupt("lapwing run -o r sh -c 'echo >up; exec sleep 30' 2>report; touch went-on");
+    const char *const ranks[] = {"", "LAPWING_JOB=$PWD PMI_SIZE=2 PMI_RANK=1"};
+    for (size_t i = 0; i < 2; i++) {
+        interrupt(text_of("%s lapwing run -o r%zu sh -c 'echo >up; exec sleep 30' 2>>report; "
+                          "touch went-on",
+                          ranks[i], i));
+        shell_ok("[ ! -e went-on ]");
+    }
     assert_contains(read_file("report", NULL), "SIGINT");
-    shell_ok("[ ! -e went-on ]");
 }

@@ -137,7 +137,7 @@ TEST(a_run_inside_a_ranks_run_joins_it_or_is_a_launch_of_its_own)
     const char *rank = "LAPWING_JOB=$PWD PMI_SIZE=2 PMI_RANK=1 lapwing run";
     const char *program = "act repeat B 0 3 { begin a pop } raise 9";
     shell("%s -o joined lapwing run %s", rank, program);
-    shell("%s -o outer lapwing run -o inner %s", rank, program);
+    shell("%s -o outer lapwing run -o inner lapwing run %s", rank, program);
     assert_string_equal(shell_ok("ls").out, "inner\njoined\nouter\n");
     assert_real(figure_of(report_of("joined"), "a", "time", "samples"), 3);
     assert_real(figure_of(report_of("inner"), "a", "time", "samples"), 3);
