@@ -48,6 +48,7 @@ struct lw_table *fuzz_usual_table(void);
 void fuzz_file(struct lw_span input);
 void fuzz_sqlite(struct lw_span input);
 void fuzz_entries(struct lw_span input);
+void fuzz_history(struct lw_span input);
 void fuzz_timeline(struct lw_span input);
 void fuzz_segment(struct lw_span input);
 void fuzz_device(struct lw_span input);

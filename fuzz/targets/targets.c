@@ -11,6 +11,7 @@
 const struct fuzz_target fuzz_targets[] = {
     {"records", fuzz_file, fuzz_sow_records},
     {"entries", fuzz_entries, fuzz_sow_records},
+    {"history", fuzz_history, fuzz_sow_records},
     {"timeline", fuzz_timeline, fuzz_sow_timeline},
     {"segment", fuzz_segment, fuzz_sow_segment},
     {"device", fuzz_device, fuzz_sow_device},

@@ -81,6 +81,11 @@ TEST(changed_records_are_read_or_refused)
     drive("entries", 400);
 }
 
+TEST(a_sweep_resumes_from_a_changed_study)
+{
+    drive("history", 300);
+}
+
 TEST(a_changed_timeline_is_traced_or_refused)
 {
     drive("timeline", 500);
