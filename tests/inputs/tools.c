@@ -232,3 +232,13 @@ TEST(a_run_has_the_flags_of_its_lines)
     assert_string_equal(rows_from("in --with-failed", RUNS).out,
                         "3,emulated scaled\n4,failed\n5,\n");
 }
+
+TEST(data_after_a_misspelt_line_is_not_the_previous_metrics_or_regions)
+{
+    const struct outcome read =
+        rows_in("PARAMETER n\nPOINTS 1\nREGION a\nMETRIC t\nDATA 1\nMETIRC e\nREGION b\nDATA 2\n"
+                "METRIC t\nDATA 3\nREGOIN c\nMETRIC e\nDATA 4\nREGION d\nDATA 5\n",
+                "value");
+    assert_string_equal(read.out, "1\n3\n5\n");
+    assert_contains(read.err, "in:6: \"METIRC\" is not");
+}

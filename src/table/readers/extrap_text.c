@@ -1,5 +1,6 @@
 /* Extra-P's text: PARAMETER and POINTS, then for each REGION and METRIC a DATA line per point. */
 #include "base/number.h"
+#include "base/text.h"
 #include "table/readers/extrap.h"
 
 #include <inttypes.h>
@@ -22,6 +23,7 @@ struct reading {
     /* A line's point is known only by its place, so a block waits until its length is known. */
     LW_ARRAY(struct data_line) block;
     bool has_data;
+    bool lacks_region, lacks_metric; /* the line that was to name it is misspelt */
 };
 
 static bool check_values(struct lw_input *input, struct lw_span values)
@@ -57,7 +59,10 @@ static void end_block(struct reading *reading)
     const size_t count = reading->block.count;
     for (size_t i = 0; i < count; i++) {
         input->line = reading->block.items[i].line;
-        if (count != reading->points.count)
+        if (reading->lacks_region || reading->lacks_metric)
+            lw_input_fault(input, &lw_malformed_line, "its %s is not known",
+                           reading->lacks_region ? "REGION" : "METRIC");
+        else if (count != reading->points.count)
             lw_input_fault(input, &wrong_length,
                            "there are %zu DATA lines for %zu POINTS, so it is not known which is "
                            "which; give one line for each point",
@@ -129,6 +134,17 @@ static bool read_points(struct reading *reading, struct lw_span text)
     return depth == 0 || refuse(reading, shape, text);
 }
 
+/* What follows a misspelt line must not pass for the previous region's or metric's. */
+static void note_slip(struct reading *reading, struct lw_span keyword)
+{
+    const bool of_region = lw_text_distance(keyword, lw_span("REGION")) <= 2;
+    const bool of_metric = lw_text_distance(keyword, lw_span("METRIC")) <= 2;
+    if (of_region || of_metric)
+        end_block(reading);
+    reading->lacks_region |= of_region;
+    reading->lacks_metric |= of_metric;
+}
+
 static bool read_line(struct reading *reading, struct lw_span line)
 {
     struct lw_input *input = reading->extrap.input;
@@ -141,6 +157,7 @@ static bool read_line(struct reading *reading, struct lw_span line)
         return lw_array_push(&reading->block, (struct data_line){line, input->line});
     }
     if (!lw_input_is_one_of(keyword, "PARAMETER POINTS REGION METRIC")) {
+        note_slip(reading, keyword);
         lw_input_fault(input, &lw_malformed_line,
                        "\"%.*s\" is not PARAMETER, POINTS, METRIC, REGION or DATA",
                        LW_QUOTED(keyword));
@@ -151,10 +168,13 @@ static bool read_line(struct reading *reading, struct lw_span line)
         return read_parameters(reading, line);
     if (lw_input_is_one_of(keyword, "POINTS"))
         return read_points(reading, line);
-    if (lw_input_is_one_of(keyword, "REGION"))
+    if (lw_input_is_one_of(keyword, "REGION")) {
         reading->phase = lw_extrap_add_phase(input->table, line);
-    else
+        reading->lacks_region = false;
+    } else {
         reading->metric = line;
+        reading->lacks_metric = false;
+    }
     return true;
 }
 
