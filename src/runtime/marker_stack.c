@@ -188,8 +188,8 @@ static void charge_parent(const struct lw_mark *mark, uint64_t ticks)
 static void record(struct lw_thread *thread, const struct lw_mark *mark, struct lw_moment end)
 {
     struct lw_node *node = mark->node;
-    struct lw_call call = lw_node_call(node, thread->location, end.outside, end.ticks);
-    call.flags |= mark->flags;
+    const struct lw_call call =
+        lw_node_call(node, thread->location, end.outside, end.ticks, mark->flags);
     if (mark->is_counted)
         lw_counting_end(thread, node, &call);
     LW_STORE(node->open_context, LW_NO_CONTEXT);

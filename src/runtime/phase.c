@@ -47,6 +47,9 @@ static struct lw_node *add_child(struct lw_thread *thread, struct lw_name *name)
 
 static struct lw_node *find_child(struct lw_thread *thread, uint32_t *site, const char *text)
 {
+    const struct lw_name *old = LW_LOAD(*site) == 0 ? lw_name_find(text) : NULL;
+    if (old)
+        LW_STORE(*site, old->id);
     const uint32_t parent = lw_here.current->id, id = LW_LOAD(*site);
     struct lw_node *known = id != 0 ? lw_thread_find(thread, lw_key(parent, id)) : NULL;
     if (known || !lw_lock())
@@ -77,7 +80,7 @@ static void close_innermost(struct lw_thread *thread, uint64_t now_ticks)
 {
     struct lw_node *node = lw_here.current;
     const struct lw_call call =
-        lw_node_call(node, thread->location, LW_LOAD(lw_now.outside), now_ticks);
+        lw_node_call(node, thread->location, LW_LOAD(lw_now.outside), now_ticks, 0);
     const bool is_general = (uint32_t)node->key & LW_KEY_GENERAL;
     LW_STORE(node->open_context, LW_NO_CONTEXT);
     if (is_general)

@@ -38,15 +38,21 @@ static inline uint64_t lw_context_of_call(uint64_t begun_in, uint64_t outside)
     return lw_context_is_repetition(begun_in) ? begun_in : outside;
 }
 
-/* The call that is open in a phase's or a marker's node, if it ends now. */
+/*
+ * The call that is open in a phase's or a marker's node, if it ends now. It is built in one piece:
+ * changing a copy of another's result stalls on the stores, which costs a marker a third more.
+ */
 static inline struct lw_call lw_node_call(const struct lw_node *node, uint32_t location,
-                                          uint64_t outside, uint64_t end_ticks)
+                                          uint64_t outside, uint64_t end_ticks, uint32_t flags)
 {
-    struct lw_call call = lw_timed_call(lw_context_of_call(node->open_context, outside), location,
-                                        node->start_ticks, end_ticks);
-    call.self = call.amount - LW_MIN(node->inner_ticks, call.amount);
-    call.with_histogram = true;
-    return call;
+    const bool stepped_back = end_ticks - node->start_ticks > INT64_MAX;
+    const uint64_t ticks = stepped_back ? 0 : end_ticks - node->start_ticks;
+    return (struct lw_call){.context = lw_context_of_call(node->open_context, outside),
+                            .location = location,
+                            .amount = ticks,
+                            .self = ticks - LW_MIN(node->inner_ticks, ticks),
+                            .flags = flags | (stepped_back ? LW_FLAG_CLOCK_STEP : 0U),
+                            .with_histogram = true};
 }
 
 /* Needs the lock. NULL if an id is unknown or memory has run out. */

@@ -2,6 +2,8 @@
 
 #include "table/input.h"
 
+#include <stdlib.h>
+
 TEST(nested_phases_have_exact_inclusive_and_self_time)
 {
     json_t *report =
@@ -160,6 +162,15 @@ TEST(memory_does_not_grow_with_calls)
     need_plain_build("a sanitizer's memory hides the program's");
     const long few = shell_ok("exec scene calls 1000").peak_rss_kib;
     assert_between(shell_ok("exec scene calls 10000000").peak_rss_kib, 0, few + 512);
+}
+
+/* A call far longer than the others still takes one, to widen its histogram. */
+TEST(calls_that_were_seen_before_take_no_lock)
+{
+    need_plain_build("a sanitizer stands in for pthread_mutex_lock itself");
+    char *text = (char *)shell_ok("LAPWING_SUMMARY=0 locks").out;
+    assert_between(strtod(text, &text), 5, 200);
+    assert_between(strtod(text, NULL), 0, 50);
 }
 
 TEST(compiled_out_loops_still_run_and_arguments_are_evaluated)

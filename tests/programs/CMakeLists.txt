@@ -7,6 +7,9 @@ target_link_libraries(scene PRIVATE lapwing m)
 lapwing_test_program(slow_start slow_start.c)
 target_link_libraries(slow_start PRIVATE lapwing ${CMAKE_DL_LIBS})
 
+lapwing_test_program(locks locks.c)
+target_link_libraries(locks PRIVATE lapwing ${CMAKE_DL_LIBS})
+
 lapwing_test_program(disabled disabled.c)
 target_include_directories(disabled PRIVATE ${PROJECT_SOURCE_DIR}/include)
 target_compile_definitions(disabled PRIVATE LAPWING_DISABLE)
