@@ -2,6 +2,7 @@
 
 #include "cli/command.h"
 #include "record/entry.h"
+#include "record/job.h"
 #include "record/launch.h"
 #include "record/provenance.h"
 

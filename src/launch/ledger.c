@@ -1,5 +1,6 @@
 #include "launch/ledger.h"
 
+#include "record/job.h"
 #include "record/provenance.h"
 
 void lw_ledger_write(struct lw_ledger *ledger)

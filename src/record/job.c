@@ -3,7 +3,6 @@
 #include "base/file.h"
 #include "base/number.h"
 #include "record/chunk.h"
-#include "record/provenance.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -13,6 +12,26 @@ enum {
     MOST_ANCESTORS = 8,
     LONGEST_PROC_FILE_BYTES = 4096
 };
+
+static bool number_in(const char *variable, uint64_t *number)
+{
+    return lw_parse_unsigned(lw_span(getenv(variable)), number) && *number < LW_NO_PLACE;
+}
+
+uint32_t lw_mpi_rank(void)
+{
+    static const char *const variables[] = {
+        "OMPI_COMM_WORLD_RANK", "PMIX_RANK",   "PMI_RANK",
+        "MV2_COMM_WORLD_RANK",  "PALS_RANKID", "FLUX_TASK_RANK"};
+    uint64_t rank, tasks;
+    for (size_t i = 0; i < LW_COUNT_OF(variables); i++)
+        if (number_in(variables[i], &rank))
+            return (uint32_t)rank;
+    /* A batch script has SLURM_PROCID too, without being a rank. */
+    if (number_in("SLURM_STEP_NUM_TASKS", &tasks) && tasks > 1 && number_in("SLURM_PROCID", &rank))
+        return (uint32_t)rank;
+    return LW_NO_PLACE;
+}
 
 static void add_variable(struct lw_buffer *key, const char *name)
 {
@@ -122,7 +141,7 @@ uint32_t lw_job_size(void)
                                             "SLURM_STEP_NUM_TASKS"};
     uint64_t size;
     for (size_t i = 0; i < LW_COUNT_OF(variables); i++)
-        if (lw_parse_unsigned(lw_span(getenv(variables[i])), &size) && size < LW_NO_PLACE)
+        if (number_in(variables[i], &size))
             return (uint32_t)size;
     return 0;
 }

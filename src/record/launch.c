@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/hash.h"
+#include "record/job.h"
 #include "record/provenance.h"
 
 #include <errno.h>

@@ -54,26 +54,6 @@ void lw_add_time_now(struct lw_buffer *out, bool compact)
                      second / 3600, colon, second / 60 % 60, colon, second % 60);
 }
 
-static bool number_in(const char *variable, uint64_t *number)
-{
-    return lw_parse_unsigned(lw_span(getenv(variable)), number) && *number < LW_NO_PLACE;
-}
-
-uint32_t lw_mpi_rank(void)
-{
-    static const char *const variables[] = {
-        "OMPI_COMM_WORLD_RANK", "PMIX_RANK",   "PMI_RANK",
-        "MV2_COMM_WORLD_RANK",  "PALS_RANKID", "FLUX_TASK_RANK"};
-    uint64_t rank, tasks;
-    for (size_t i = 0; i < LW_COUNT_OF(variables); i++)
-        if (number_in(variables[i], &rank))
-            return (uint32_t)rank;
-    /* A batch script has SLURM_PROCID too, without being a rank. */
-    if (number_in("SLURM_STEP_NUM_TASKS", &tasks) && tasks > 1 && number_in("SLURM_PROCID", &rank))
-        return (uint32_t)rank;
-    return LW_NO_PLACE;
-}
-
 static void put_text(struct lw_buffer *out, const char *key, struct lw_span value)
 {
     value.size = LW_MIN(value.size, LONGEST_FACT_BYTES);

@@ -11,8 +11,6 @@ struct lw_host {
 struct lw_host lw_host(void);
 /* Adds the time in UTC: 2026-03-01T12:00:00Z, or if `compact` 20260301T120000Z. */
 void lw_add_time_now(struct lw_buffer *out, bool compact);
-/* This process's rank according to its MPI launcher, or LW_NO_PLACE. */
-uint32_t lw_mpi_rank(void);
 
 /* The launch as a whole. `arguments` holds the command's words, each followed by NUL. */
 void lw_put_launch_facts(struct lw_buffer *out, struct lw_span arguments, const char *binary);

@@ -1,7 +1,7 @@
 #include "runtime/settings.h"
 
 #include "base/number.h"
-#include "record/provenance.h"
+#include "record/job.h"
 #include "record/timeline.h"
 #include "runtime/warning.h"
 

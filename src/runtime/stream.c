@@ -1,6 +1,7 @@
 #include "runtime/stream.h"
 
 #include "base/file.h"
+#include "record/job.h"
 #include "record/provenance.h"
 #include "runtime/arena.h"
 #include "runtime/journal.h"

@@ -5,7 +5,7 @@
 #include "base/quantity.h"
 #include "base/text.h"
 #include "base/tree.h"
-#include "record/provenance.h"
+#include "record/job.h"
 #include "record/sheet.h"
 #include "runtime/arena.h"
 #include "runtime/dictionary.h"
