@@ -42,17 +42,12 @@ function(lapwing_dpu_host target)
 endfunction()
 
 # lapwing_dpu_program(TARGET NAME TASKLETS n SOURCES file... [OPTIONS flag...] [DEPENDS header...]
-#                     [FOLDER path] [EMULATED])
+#                     FOLDER path [EMULATED])
 #
-# Builds the DPU program NAME along with TARGET. Without FOLDER it goes to dpu/programs beside the
-# workloads, and is installed there. The sources see Lapwing's headers. The headers in the current
-# folder are dependencies; name others in DEPENDS.
+# Builds the DPU program NAME in FOLDER, along with TARGET. The sources see Lapwing's headers. The
+# headers in the current folder are dependencies; name others in DEPENDS.
 function(lapwing_dpu_program target name)
   cmake_parse_arguments(PARSE_ARGV 2 arg EMULATED "TASKLETS;FOLDER" "SOURCES;OPTIONS;DEPENDS")
-  if(NOT arg_FOLDER)
-    set(arg_FOLDER ${LAPWING_HELPER_DIR}/dpu/programs)
-    install(FILES ${arg_FOLDER}/${name} DESTINATION ${CMAKE_INSTALL_LIBEXECDIR}/lapwing/dpu/programs)
-  endif()
   file(MAKE_DIRECTORY ${arg_FOLDER})
   file(GLOB_RECURSE inputs *.h ${PROJECT_SOURCE_DIR}/include/lapwing/*.h)
   set(flags -DNR_TASKLETS=${arg_TASKLETS} -I${PROJECT_SOURCE_DIR}/include ${arg_OPTIONS})

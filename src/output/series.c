@@ -10,26 +10,22 @@ enum {
     MOST_CHARTS = 4
 };
 
-struct outline {
-    double mean, peak;
-};
-
-static struct outline outline_of(const struct lw_point *points, size_t count)
+struct lw_series_figures lw_series_figures(const struct lw_point *points, size_t count)
 {
-    struct outline outline = {0};
+    struct lw_series_figures figures = {0};
     for (size_t i = 0; i < count; i++) {
-        outline.mean += points[i].value;
-        outline.peak = LW_MAX(outline.peak, points[i].value);
+        figures.mean += points[i].value;
+        figures.peak = LW_MAX(figures.peak, points[i].value);
     }
-    outline.mean /= (double)count;
-    return outline;
+    figures.mean /= (double)count;
+    return figures;
 }
 
 static void put_series(struct lw_json *json, const struct lw_table *table,
                        const struct lw_series *series)
 {
     const struct lw_point *points = table->points.items + series->first_point;
-    const struct outline outline = outline_of(points, series->point_count);
+    const struct lw_series_figures figures = lw_series_figures(points, series->point_count);
     lw_json_begin_object(json, NULL);
     lw_json_text(json, "launch", lw_table_text(table, table->launches.items[series->launch].name));
     if (series->process == LW_NO_ID)
@@ -37,8 +33,8 @@ static void put_series(struct lw_json *json, const struct lw_table *table,
     else
         lw_json_number(json, "process", series->process);
     lw_json_metric(json, table, series->metric);
-    lw_json_number(json, "mean", outline.mean);
-    lw_json_number(json, "peak", outline.peak);
+    lw_json_number(json, "mean", figures.mean);
+    lw_json_number(json, "peak", figures.peak);
     lw_json_begin_array(json, "points");
     for (size_t i = 0; i < series->point_count; i++) {
         lw_json_begin_array(json, NULL);
@@ -68,7 +64,7 @@ static void add_chart(struct lw_buffer *out, const struct lw_table *table,
     const char *unit = lw_table_text(table, metric->unit);
     const struct lw_point *points = table->points.items + series->first_point;
     const size_t count = series->point_count, columns = LW_MIN(count, CHART_COLUMNS);
-    const struct outline whole = outline_of(points, count);
+    const struct lw_series_figures whole = lw_series_figures(points, count);
     lw_buffer_add_char(out, '\n');
     lw_text_add_printable(out, lw_intern_key(&table->texts, metric->name));
     if (series->process != LW_NO_ID)
@@ -80,7 +76,7 @@ static void add_chart(struct lw_buffer *out, const struct lw_table *table,
     for (size_t column = 0; column < columns; column++) {
         const size_t first = column * count / columns, end = (column + 1) * count / columns;
         const double height =
-            whole.peak > 0 ? outline_of(points + first, end - first).peak / whole.peak : 0;
+            whole.peak > 0 ? lw_series_figures(points + first, end - first).peak / whole.peak : 0;
         lw_buffer_add_text(out, bars[(size_t)(height * (BARS - 1) + 0.5)]);
     }
     lw_buffer_add_char(out, '\n');

@@ -1,4 +1,5 @@
 /* Metrics over time, such as the working set and power. */
+#include "output/series.h"
 #include "output/html/outline.h"
 #include "output/html/plot.h"
 #include "output/labels.h"
@@ -35,24 +36,20 @@ static void add_series(struct lw_page *page, const struct lw_series *series, uin
     struct lw_plot_line trace = {strcmp(unit, "W") == 0 ? LW_INK_VERMILION : LW_INK_BLUE,
                                  series->point_count > 40 ? LW_SYMBOL_NONE : LW_SYMBOL_SOLID,
                                  LW_SYMBOL_LINE, .is_filled = true};
-    double sum = 0, peak = 0;
-    for (uint32_t i = 0; i < series->point_count; i++) {
-        const struct lw_point *point = &page->table->points.items[series->first_point + i];
+    const struct lw_point *points = page->table->points.items + series->first_point;
+    const struct lw_series_figures figures = lw_series_figures(points, series->point_count);
+    for (const struct lw_point *point = points; point < points + series->point_count; point++)
         (void)lw_array_push(&trace.dots, (struct lw_dot){.x = point->seconds, .y = point->value});
-        sum += point->value;
-        peak = fmax(peak, point->value);
-    }
     const size_t run = lw_dots_condense(page, &trace.dots, MOST_DOTS, unit, name_moment);
     struct lw_plot plot = {{"time", "s", .from_zero = true},
                            {strcmp(unit, "W") == 0 ? "power" : name, unit, .from_zero = true},
                            .height = 180};
     (void)lw_array_push(&plot.traces, trace);
     lw_plot_settle(&plot);
-    const char *outline =
-        lw_page_text(page, "mean %s and peak %s, in %s",
-                     lw_format_quantity(sum / series->point_count, unit).text,
-                     lw_format_quantity(peak, unit).text,
-                     lw_page_count(page, series->point_count, "window", "windows"));
+    const char *outline = lw_page_text(
+        page, "mean %s and peak %s, in %s", lw_format_quantity(figures.mean, unit).text,
+        lw_format_quantity(figures.peak, unit).text,
+        lw_page_count(page, series->point_count, "window", "windows"));
     struct lw_chart chart =
         lw_chart_begin(page, LW_CHART_WIDTH, lw_page_text(page, "%s over time", name),
                        lw_page_join(page, name_source(page, series), " · ", outline), marks);
