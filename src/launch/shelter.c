@@ -9,20 +9,33 @@
 
 static pid_t front;
 
+static bool is_ctrl_c(const siginfo_t *received)
+{
+    return received->si_signo == SIGINT && received->si_code == SI_KERNEL;
+}
+
 static _Noreturn void stand_in_for(pid_t supervisor, const sigset_t *signals)
 {
-    int status = 0;
-    while (waitpid(supervisor, &status, WNOHANG) == 0) {
-        siginfo_t received;
-        if (sigwaitinfo(signals, &received) > 0 && received.si_signo != SIGCHLD)
-            lw_child_relay(supervisor, &received);
+    int ending = 0;
+    siginfo_t received;
+    bool had_ctrl_c = false;
+    while (waitpid(supervisor, &ending, WNOHANG) == 0) {
+        if (sigwaitinfo(signals, &received) <= 0 || received.si_signo == SIGCHLD)
+            continue;
+        had_ctrl_c |= is_ctrl_c(&received);
+        lw_child_relay(supervisor, &received);
     }
+    /* The command hears the keyboard itself, and all may be over before this process has run. */
+    while (sigtimedwait(signals, &received, &(struct timespec){0}) > 0)
+        had_ctrl_c |= is_ctrl_c(&received);
+    const int status =
+        WIFSIGNALED(ending) ? LW_STATUS_SIGNAL + WTERMSIG(ending) : WEXITSTATUS(ending);
     /* A shell ends its loop only if its own child has died of the interrupt. */
-    if (WIFSIGNALED(status) && WTERMSIG(status) == SIGINT && signal(SIGINT, SIG_DFL) != SIG_ERR) {
+    if (had_ctrl_c && status == LW_STATUS_SIGNAL + SIGINT && signal(SIGINT, SIG_DFL) != SIG_ERR) {
         raise(SIGINT);
         sigprocmask(SIG_UNBLOCK, signals, NULL);
     }
-    _exit(WIFSIGNALED(status) ? LW_STATUS_SIGNAL + WTERMSIG(status) : WEXITSTATUS(status));
+    _exit(status);
 }
 
 void lw_shelter_enter(void)
