@@ -6,7 +6,6 @@
 #include "base/text.h"
 
 #include <inttypes.h>
-#include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -39,13 +38,6 @@ void lw_usage_error(const char *format, ...)
     fprintf(stderr, "See `lapwing %s%s--help`.\n", lw_command ? lw_command->name : "",
             lw_command ? " " : "");
     exit(LW_EXIT_USAGE);
-}
-
-void lw_die_of_interrupt(void)
-{
-    fflush(NULL);
-    if (signal(SIGINT, SIG_DFL) != SIG_ERR)
-        raise(SIGINT);
 }
 
 /* Adds "A, B or C". */

@@ -35,8 +35,6 @@ extern const struct lw_command *lw_command;
 LW_PRINTF(1) void lw_say(const char *format, ...);
 /* Says what is wrong with the command line, points to --help, and exits with LW_EXIT_USAGE. */
 LW_PRINTF(1) _Noreturn void lw_usage_error(const char *format, ...);
-/* A shell leaves its loop only if we die of the interrupt. Returns if that is blocked. */
-void lw_die_of_interrupt(void);
 
 /*
  * getopt_long that deals with -h, --help, unknown options and missing values itself, and exits.

@@ -123,6 +123,13 @@ static bool is_from_keyboard(const struct signalfd_siginfo *received)
            (received->ssi_signo == SIGINT || received->ssi_signo == SIGQUIT);
 }
 
+void lw_die_of_interrupt(void)
+{
+    fflush(NULL);
+    if (signal(SIGINT, SIG_DFL) != SIG_ERR)
+        raise(SIGINT);
+}
+
 void lw_child_relay(pid_t supervisor, const siginfo_t *received)
 {
     sigqueue(supervisor, received->si_signo, (union sigval){.sival_int = received->si_code});

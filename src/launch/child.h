@@ -49,6 +49,8 @@ void lw_child_set_variable(struct lw_buffer *room, const char *name, const char 
 void lw_child_signals(sigset_t *set);
 /* Hands one of them to a supervisor that is our child, so that it knows where that came from. */
 void lw_child_relay(pid_t supervisor, const siginfo_t *received);
+/* A shell leaves its loop only if we die of the interrupt. Returns if that is blocked. */
+void lw_die_of_interrupt(void);
 /* Replaces this process with the program, or says why not and exits. */
 _Noreturn void lw_child_become(const char *path, char *const *arguments);
 /* The command gets our environment, our signal settings and, without a leash, our descriptors. */

@@ -30,9 +30,8 @@ static _Noreturn void stand_in_for(pid_t supervisor, const sigset_t *signals)
         had_ctrl_c |= is_ctrl_c(&received);
     const int status =
         WIFSIGNALED(ending) ? LW_STATUS_SIGNAL + WTERMSIG(ending) : WEXITSTATUS(ending);
-    /* A shell ends its loop only if its own child has died of the interrupt. */
-    if (had_ctrl_c && status == LW_STATUS_SIGNAL + SIGINT && signal(SIGINT, SIG_DFL) != SIG_ERR) {
-        raise(SIGINT);
+    if (had_ctrl_c && status == LW_STATUS_SIGNAL + SIGINT) {
+        lw_die_of_interrupt();
         sigprocmask(SIG_UNBLOCK, signals, NULL);
     }
     _exit(status);

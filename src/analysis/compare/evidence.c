@@ -94,11 +94,15 @@ static bool *find_bad_endings(const struct lw_table *table)
     return ended_badly;
 }
 
+static bool is_outside_repetitions(const struct lw_table *table, const struct lw_repetition *pass)
+{
+    return lw_table_case(table, pass->case_id)->benchmark == LW_NO_ID;
+}
+
 bool lw_evidence_is_cut_short(const struct lw_evidence *evidence, const struct lw_table *table,
                               const struct lw_repetition *pass)
 {
-    return evidence->ended_badly[pass->launch] &&
-           lw_table_case(table, pass->case_id)->benchmark == LW_NO_ID;
+    return evidence->ended_badly[pass->launch] && is_outside_repetitions(table, pass);
 }
 
 /* One process may die while its launch ends well, such as a server that a script kills. */
@@ -106,7 +110,7 @@ static bool is_from_lost_process(const struct lw_table *table, const struct lw_r
                                  uint32_t flags)
 {
     return (flags & LW_FLAG_PARTIAL) && !table->launches.items[pass->launch].complete &&
-           lw_table_case(table, pass->case_id)->benchmark == LW_NO_ID;
+           is_outside_repetitions(table, pass);
 }
 
 static void add_marks(struct gathering *gathering, const struct lw_group *group)

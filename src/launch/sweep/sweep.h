@@ -29,7 +29,7 @@ struct lw_sweep {
     uint32_t last_build;
     bool has_failed_step, has_idle_build;
     struct lw_intern shown_outputs; /* of failures */
-    struct lw_recap recap;          /* of the launches that ran */
+    struct lw_recap recap;          /* of this run's launches, and of earlier failed checks */
 };
 
 /* Finds the faults that show before anything runs. `runs_here` is false on a login node. */
