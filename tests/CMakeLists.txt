@@ -17,6 +17,18 @@ target_compile_definitions(test_support PUBLIC
   TEST_PROGRAM_DIR="${LAPWING_PROGRAM_DIR}" TEST_COMMAND_DIR="${LAPWING_TEST_COMMAND_DIR}"
   TEST_SANITIZE="${LAPWING_SANITIZE}" TEST_CC="${CMAKE_C_COMPILER}")
 
+# The name in each TEST(name) of the given files.
+function(lapwing_test_names variable)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${ARGN})
+  set(names)
+  foreach(source IN LISTS ARGN)
+    file(STRINGS ${source} lines REGEX "^TEST\\(")
+    list(TRANSFORM lines REPLACE "^TEST\\(([a-z0-9_]+)\\).*" "\\1")
+    list(APPEND names ${lines})
+  endforeach()
+  set(${variable} ${names} PARENT_SCOPE)
+endfunction()
+
 # One program from the C files of a folder. Each TEST(name) in them is a test of its own.
 function(lapwing_test_suite suite)
   file(GLOB sources CONFIGURE_DEPENDS *.c)
@@ -25,19 +37,15 @@ function(lapwing_test_suite suite)
   target_link_libraries(test_${suite} PRIVATE test_support)
   # A suite's own code mostly starts programs, so optimising it would only slow the build.
   target_compile_options(test_${suite} PRIVATE -O0)
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${sources})
-  foreach(source IN LISTS sources)
-    file(STRINGS ${source} lines REGEX "^TEST\\(")
-    foreach(line IN LISTS lines)
-      string(REGEX REPLACE "^TEST\\(([a-z0-9_]+)\\).*" "\\1" name "${line}")
-      if(DEFINED skip_${suite}/${name})
-        add_test(NAME ${suite}/${name}
-                 COMMAND sh -c "echo \"$0\" && exit 77" "Skipped ${name}: ${skip_${suite}/${name}}")
-      else()
-        add_test(NAME ${suite}/${name} COMMAND test_${suite} ${name})
-      endif()
-      set_tests_properties(${suite}/${name} PROPERTIES SKIP_RETURN_CODE 77)
-    endforeach()
+  lapwing_test_names(names ${sources})
+  foreach(name IN LISTS names)
+    if(DEFINED skip_${suite}/${name})
+      add_test(NAME ${suite}/${name}
+               COMMAND sh -c "echo \"$0\" && exit 77" "Skipped ${name}: ${skip_${suite}/${name}}")
+    else()
+      add_test(NAME ${suite}/${name} COMMAND test_${suite} ${name})
+    endif()
+    set_tests_properties(${suite}/${name} PROPERTIES SKIP_RETURN_CODE 77)
   endforeach()
 endfunction()
 
@@ -57,10 +65,10 @@ if(CMAKE_CROSSCOMPILING)
   endforeach()
 elseif(LAPWING_SANITIZE MATCHES thread)
   # In these, nothing of Lapwing's runs on two threads.
-  lapwing_add_subdirectories(base compare completions exports html inputs manuals package
+  lapwing_add_subdirectories(base compare completions exports gpu html inputs manuals package
                              properties report stability)
 elseif(LAPWING_SANITIZE)
-  lapwing_add_subdirectories(package)
+  lapwing_add_subdirectories(gpu package)
 else()
   lapwing_add_subdirectories()
 endif()

@@ -22,6 +22,12 @@ TEST(the_gpu_agrees_with_the_host_to_the_bit)
 {
     need_gpu();
     assert_schedules_agree("--size 5 --steps 40 --omega 1", "--device cuda");
+    assert_schedules_agree("--size 37 --steps 45", "--device cuda --threads 48");
+}
+
+TEST(the_gpu_agrees_with_the_host_on_large_boxes)
+{
+    need_gpu();
     assert_schedules_agree("--size 103 --steps 301", "--device cuda --threads 48");
     assert_schedules_agree("--size 640 --steps 700", "--device cuda");
 }
@@ -32,19 +38,30 @@ TEST(the_gpu_matches_ghia_and_keeps_its_mass)
     assert_matches_ghia("--device cuda");
 }
 
+static void assert_laps_of_each_multiprocessor(const char *options, int steps)
+{
+    static const char *const laps[] = {PLAIN_LAPS, OVERLAP_LAPS};
+    for (int i = 0; i < 2; i++) {
+        const json_t *by_core = report_on(
+            text_of("--device cuda %s --steps %d --schedule %s", options, steps, schedules[i]),
+            "--by core");
+        const size_t cores = json_array_size(rows_of(by_core, "solve/sync", "cycles"));
+        assert_true(cores > 0);
+        assert_laps(report_of("study"), laps[i], (double)cores * steps);
+    }
+}
+
 TEST(each_multiprocessor_reports_every_lap_of_every_step)
 {
     need_gpu();
-    static const char *const laps[] = {PLAIN_LAPS, OVERLAP_LAPS};
-    for (int i = 0; i < 2; i++) {
-        /* This many steps are collected in two batches. */
-        const json_t *by_core =
-            report_on(text_of("--device cuda --size 512 --steps 20001 --schedule %s", schedules[i]),
-                      "--by core");
-        const size_t cores = json_array_size(rows_of(by_core, "solve/sync", "cycles"));
-        assert_true(cores > 0);
-        assert_laps(report_of("study"), laps[i], (double)cores * 20001);
-    }
+    assert_laps_of_each_multiprocessor("--size 64", 20);
+}
+
+/* A batch has at most 20,000 steps. */
+TEST(laps_are_collected_in_batches)
+{
+    need_gpu();
+    assert_laps_of_each_multiprocessor("--size 512", 20001);
 }
 
 TEST(each_block_of_the_fused_kernel_reports_its_laps)
@@ -58,7 +75,8 @@ TEST(each_block_of_the_fused_kernel_reports_its_laps)
 TEST(a_flow_that_diverges_on_the_gpu_fails_its_check)
 {
     need_gpu();
-    const struct outcome run = shell(ONCE "--device cuda --size 16 --steps 3000 --reynolds 1e6");
+    const struct outcome run =
+        shell(ONCE "--device cuda --threads 8 --size 16 --steps 3000 --reynolds 1e6");
     assert_contains(run.err, "the flow diverged");
     assert_int_equal(run.status, 1);
 }

@@ -104,6 +104,11 @@ void check_near(double value, double expected, double tolerance, const char *fil
     check_between(value, expected - margin, expected + margin, file, line);
 }
 
+void test_put_first_in_path(const char *folders)
+{
+    setenv("PATH", text_of("%s:%s", folders, getenv("PATH")), 1);
+}
+
 /* The user's settings and a surrounding batch job must not reach the tests. */
 static void clean_environment(void)
 {
@@ -117,7 +122,9 @@ static void clean_environment(void)
         else
             i++;
     }
-    setenv("PATH", text_of("%s:%s:%s", TEST_COMMAND_DIR, TEST_PROGRAM_DIR, getenv("PATH")), 1);
+    test_put_first_in_path(TEST_COMMAND_DIR ":" TEST_PROGRAM_DIR);
+    if (getenv("TEST_FIRST_IN_PATH"))
+        test_put_first_in_path(getenv("TEST_FIRST_IN_PATH"));
     setenv("TMPDIR", folder, 1);
 }
 

@@ -35,6 +35,9 @@ void need_plain_build(const char *reason);
 /* A file of the public data in LAPWING_TEST_DATA. Skips the test if there is none. */
 const char *need_data(const char *name);
 
+/* The harness does this with $TEST_FIRST_IN_PATH, if that is set. */
+void test_put_first_in_path(const char *folders);
+
 /* Frees `block` when the test ends. */
 void *test_keep(void *block);
 __attribute__((format(printf, 1, 2))) char *text_of(const char *format, ...);
