@@ -39,12 +39,15 @@ TEST(a_missing_barrier_or_wait_gives_wrong_results_on_the_model)
     assert_string_equal(shell_ok("gpu_mistakes no-wait").out, "63\n");
 }
 
-/* The model has 6 multiprocessors of 2,048 threads. */
+/* The model has 6 multiprocessors of 2,048 threads. The data ends at each of a turn's four loads.
+ */
 TEST(count_fills_the_gpu_and_reads_each_byte_once_in_the_widest_loads)
 {
     use_model();
-    assert_contains(log_of("count --elements 1000000"),
-                    "kernel: 12288 threads load 8000000 bytes in 500000 loads\n");
+    for (int loads = 4 * 12288 + 100; loads < 8 * 12288; loads += 12288)
+        assert_contains(
+            log_of(text_of("count --elements %d", 2 * loads)),
+            text_of("kernel: 12288 threads load %d bytes in %d loads\n", 16 * loads, loads));
 }
 
 #define TO_DEVICE "pinned to device: 800 bytes\n"
