@@ -224,6 +224,8 @@ static void misbehave(void)
         assert(order.a == 5);
         break;
     case ACT_HALT:
+        for (volatile uint32_t turn = 0; turn < order.a; turn++)
+            continue;
         halt();
     case ACT_DIVIDE:
         results[me()] = order.b / order.a;

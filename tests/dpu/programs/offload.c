@@ -74,12 +74,17 @@ static void poll_status(void)
         DPU_ASSERT(dpu_status(set, &done, &fault));
 }
 
-static void order_spinning(void)
+static void order_first(struct order order)
 {
     DPU_FOREACH(set, dpu) {
-        DPU_ASSERT(dpu_copy_to(dpu, "order", 0, &(struct order){ACT_SPIN, 0, 0, 0}, 16));
+        DPU_ASSERT(dpu_copy_to(dpu, "order", 0, &order, sizeof order));
         break;
     }
+}
+
+static void order_spinning(void)
+{
+    order_first((struct order){ACT_SPIN, 0, 0, 0});
 }
 
 static void stop_spinning(void)
@@ -122,9 +127,10 @@ static void reallocate(void)
     DPU_ASSERT(dpu_alloc_ranks(1, NULL, &set));
 }
 
+/* The first DPU is still at work when the host's next call comes. */
 static void order_halting(void)
 {
-    DPU_ASSERT(dpu_copy_to(set, "order", 0, &(struct order){ACT_HALT, 0, 0, 0}, 16));
+    order_first((struct order){ACT_HALT, 200000000, 0, 0});
 }
 
 /* Queues a harmless order, and prints the status of its launch. */
