@@ -1,5 +1,6 @@
 /* All but the first of these need a GPU. */
 #include "runs.h"
+#include "timeline/trace.h"
 
 static void need_gpu(void)
 {
@@ -36,6 +37,24 @@ TEST(count_on_the_gpu_has_every_phase_and_the_gpus_own_time)
                                          "kernel", "kernel/gpu", "read", "free"};
     for (int i = 0; i < 8; i++)
         assert_real(figure_of(report, phases[i], "time", "samples"), 2);
+}
+
+TEST(the_gpus_own_time_lies_inside_the_hosts_kernel_on_the_timeline)
+{
+    need_gpu();
+    shell_ok(BENCH "count --device cuda --elements 100000 --warmup 0 --reps 5 --timeline -o study");
+    const json_t *trace = trace_of("study");
+    const json_t *kernels = events_named(trace, "kernel"), *spans = events_named(trace, "gpu");
+    assert_int_equal(json_array_size(kernels), 5);
+    assert_int_equal(json_array_size(spans), 5);
+    /* The two clocks may drift apart a little. */
+    const int64_t slack_ns = 100000;
+    for (size_t i = 0; i < 5; i++) {
+        const json_t *kernel = json_array_get(kernels, i), *span = json_array_get(spans, i);
+        assert_string_equal(track_of(trace, span), "cuda0");
+        assert_between(start_ns(span), start_ns(kernel) - slack_ns,
+                       end_ns(kernel) - length_ns(span) + slack_ns);
+    }
 }
 
 TEST(the_gpus_steps_go_inside_or_outside_the_repetition)

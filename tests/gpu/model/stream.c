@@ -6,6 +6,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 struct CUgraph_st {
     struct work *items;
@@ -26,8 +27,21 @@ static cudaStream_t or_default(cudaStream_t stream)
     return stream ? stream : &default_stream;
 }
 
+/* The clock counts instructions while there is work, and keeps up with the host's in between. */
+static void catch_up(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    static uint64_t first_us;
+    const uint64_t now_us = now.tv_sec * UINT64_C(1000000) + now.tv_nsec / 1000;
+    first_us = first_us ? first_us : now_us;
+    const uint64_t cycles = (now_us - first_us) * MODEL_MEGAHERTZ;
+    stream_cycles = cycles > stream_cycles ? cycles : stream_cycles;
+}
+
 static void drain(cudaStream_t stream)
 {
+    catch_up();
     for (size_t i = 0; i < stream->waiting.count; i++)
         stream->waiting.items[i].run(&stream->waiting.items[i]);
     stream->waiting.count = 0;
