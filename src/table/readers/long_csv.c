@@ -44,27 +44,45 @@ static size_t find_header(const struct lw_preview *preview)
 }
 
 /* In an export, a column that we do not know is someone's notes. Elsewhere it is a parameter. */
-static bool is_an_export(const struct lw_span *names, size_t count)
+enum origin {
+    FOREIGN,
+    EXPORT,
+    EXPORT_WITH_SPACES /* in place of the underscores of its header */
+};
+
+static enum origin find_origin(const struct lw_span *names, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
         struct lw_span name = names[i];
-        if (lw_column_find(name) == LW_COLUMN_CALL_MAX || lw_column_take_prefix(&name))
-            return true;
+        if (lw_column_find(name) == LW_COLUMN_CALL_MAX)
+            return memchr(name.data, ' ', name.size) ? EXPORT_WITH_SPACES : EXPORT;
+        if (lw_column_take_prefix(&name))
+            return EXPORT;
     }
-    return false;
+    return FOREIGN;
 }
 
-static struct column classify(struct long_table *reader, struct lw_span name, bool in_export)
+static bool take_prefix(struct lw_span *name, enum origin origin)
+{
+    struct lw_span rest = *name;
+    if (origin != EXPORT_WITH_SPACES ||
+        !lw_input_is_one_of(lw_span_split(&rest, ' '), "parameter") || rest.size == 0)
+        return lw_column_take_prefix(name);
+    *name = rest;
+    return true;
+}
+
+static struct column classify(struct long_table *reader, struct lw_span name, enum origin origin)
 {
     struct lw_input *input = reader->input;
     const bool is_asked = lw_input_is_listed(input, name);
     if (!is_asked && lw_column_find(name) >= 0)
         return (struct column){.role = lw_column_find(name)};
-    if (lw_column_take_prefix(&name) || is_asked)
+    if (take_prefix(&name, origin) || is_asked)
         return (struct column){.role = PARAMETER, .name = lw_table_add_text(input->table, name)};
     if (lw_input_is_nameless(name) || lw_input_is_one_of(name, LW_SAMPLE_ID " " LW_ASIDE_WORDS))
         return (struct column){.role = IGNORED};
-    if (!in_export && !input->parameter_columns)
+    if (origin == FOREIGN && !input->parameter_columns)
         return (struct column){.role = PARAMETER, .name = lw_table_add_text(input->table, name)};
     lw_table_warn(input->table, "ignored-column",
                   "%s: the column \"%.*s\" is left out; --parameters makes it a parameter",
@@ -76,12 +94,12 @@ static bool take_header(struct long_table *reader, const struct lw_span *names, 
                         struct lw_error *error)
 {
     const struct lw_input *input = reader->input;
-    const bool in_export = is_an_export(names, count);
+    const enum origin origin = find_origin(names, count);
     size_t parameters = 0;
     reader->columns.count = 0;
     memset(reader->has, 0, sizeof reader->has);
     for (size_t i = 0; i < count; i++) {
-        const struct column column = classify(reader, names[i], in_export);
+        const struct column column = classify(reader, names[i], origin);
         LW_EACH(earlier, &reader->columns)
             if (column.role != IGNORED && earlier->role == column.role &&
                 earlier->name == column.name)
