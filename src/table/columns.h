@@ -25,6 +25,7 @@ enum lw_column {
     LW_COLUMN_CALL_MAX,
     LW_COLUMN_COVERAGE,
     LW_COLUMN_COMPLETE,
+    LW_COLUMN_LAUNCH_ENDING,
     LW_COLUMN_KIND,
     LW_COLUMN_SCOPE,
     LW_COLUMNS
@@ -41,6 +42,13 @@ struct lw_column_info {
 };
 
 extern const struct lw_column_info lw_columns[LW_COLUMNS];
+
+enum {
+    LW_ENDING_FACTS = 3
+};
+
+/* The facts about a launch that ended badly. Its launch_ending is the first that it has. */
+extern const char *const lw_ending_facts[LW_ENDING_FACTS];
 
 /* The column with this name, in any ASCII case and with " " for "_"; or -1. */
 int lw_column_find(struct lw_span name);

@@ -217,6 +217,28 @@ TEST(a_program_that_stops_early_is_not_faster)
     assert_false(has_flag(row, "partial"));
 }
 
+TEST(an_export_gives_the_verdict_of_its_records_when_launches_fail)
+{
+    run_four_times("base", STEPS(10));
+    run_four_times("killed", STEPS(5) "raise 9");
+    run_four_times("failed", STEPS(5) "exit 1");
+    shell("lapwing sweep -o swept -n 4 " STEPS(5) "exit 1");
+    shell_ok("mkdir some && cp -r failed swept some");
+    static const char *const formats[] = {"csv", "db"};
+    for (int i = 0; i < 2; i++) {
+        const char *format = formats[i];
+        shell("for study in base killed failed some; do "
+              "lapwing export $study --with-failed -o $study.%s; done",
+              format);
+        comparison_of(text_of("base.%s killed.%s", format, format), 3);
+        comparison_of(text_of("base.%s failed.%s", format, format), 3);
+        comparison_of(text_of("failed.%s some.%s", format, format), 0);
+    }
+    assert_contains(read_file("killed.csv", NULL), ",0,signal 9,");
+    assert_contains(read_file("some.csv", NULL), ",1,exit_status 1,");
+    assert_contains(read_file("some.csv", NULL), ",0,left_out exited with status 1,");
+}
+
 TEST(a_process_that_dies_costs_only_its_own_totals)
 {
     run_four_times("base", "sh -c 'act begin server raise 9; " STEPS(10) "'");

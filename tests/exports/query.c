@@ -65,6 +65,7 @@ TEST(the_schema_is_the_published_one)
         "provenance: launch key value\n"
         "samples: benchmark phase metric unit value launch repetition node rank process thread "
         "device core lane parameter_n flags missing calls self call_min call_max coverage complete "
+        "launch_ending "
         "kind scope sample_id\n"
         "unclosed: launch phase calls\n"
         "warnings: code message\n");

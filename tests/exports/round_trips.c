@@ -9,7 +9,8 @@ static const char *const formats[] = {"csv", "sqlite", "dfatool"};
 #define HEADER_START                                                                               \
     "benchmark,phase,metric,unit,value,launch,repetition,node,rank,process,thread,device,core,"    \
     "lane,"
-#define HEADER_END "flags,missing,calls,self,call_min,call_max,coverage,complete,kind,scope\n"
+#define HEADER_END                                                                                 \
+    "flags,missing,calls,self,call_min,call_max,coverage,complete,launch_ending,kind,scope\n"
 
 /* `table` is in the export's own form, so it must come back byte for byte. */
 static void assert_comes_back(const char *table)
@@ -24,14 +25,30 @@ static void assert_comes_back(const char *table)
 
 TEST(every_column_comes_back_through_csv_and_sqlite)
 {
-    assert_comes_back(
-        HEADER_START
-        "parameter_n,parameter_N," HEADER_END "b,solve/a\\/"
-        "b\\\\,time,s,0.25,one,0,alpha,3,77,1,,,,1,,warmup,,4,0.125,0.03,0.1,,1,duration,thread\n"
-        "b,solve,perf:cycles,,400,one,1,alpha,3,77,,,,,1,,failed "
-        "scaled,,1,,,,0.25,1,count,process\n"
-        "b,,energy:gpu,J,,two,0,beta,,,,cuda:0,5,31,2.0,x,,no permission,1,,,,,0,count,device\n"
-        ",,memory:peak_rss,B,4096,two,,beta,,,,,,,,,,,1,,,,,0,peak,node\n");
+    assert_comes_back(HEADER_START
+                      "parameter_n,parameter_N," HEADER_END "b,solve/a\\/"
+                      "b\\\\,time,s,0.25,one,0,alpha,3,77,1,,,,1,,warmup,,4,0.125,0.03,0.1,,1,exit_"
+                      "status 3,duration,thread\n"
+                      "b,solve,perf:cycles,,400,one,1,alpha,3,77,,,,,1,,failed "
+                      "scaled,,1,,,,0.25,1,exit_status 3,count,process\n"
+                      "b,,energy:gpu,J,,two,0,beta,,,,cuda:0,5,31,2.0,x,,no "
+                      "permission,1,,,,,0,signal 9,count,device\n"
+                      ",,memory:peak_rss,B,4096,two,,beta,,,,,,,,,,,1,,,,,0,signal 9,peak,node\n");
+}
+
+TEST(an_ending_that_no_export_writes_is_refused)
+{
+    write_file("in", "metric,value,launch_ending\nt,1,\nt,2,crashed\n");
+    assert_contains(warning_of(report_of("in"), "bad-cell"), "the launch_ending is \"crashed\"");
+}
+
+TEST(a_header_that_was_retyped_with_spaces_keeps_its_parameters)
+{
+    write_file("in", "Metric,Value,Parameter N,Call Max\nt,1,4,\nt,2,8,\n");
+    const struct outcome run =
+        shell_ok("lapwing query in -f csv 'SELECT parameter_N FROM samples'");
+    assert_string_equal(run.out, "parameter_N\n4\n8\n");
+    assert_string_equal(run.err, "");
 }
 
 TEST(numbers_keep_every_digit)
@@ -77,7 +94,7 @@ TEST(no_name_becomes_a_formula_and_each_comes_back)
         const char *cell = names[i][1];
         assert_comes_back(text_of(HEADER_START
                                   "parameter_p," HEADER_END
-                                  "%s,%s,%s,%s,-1,%s,0,%s,,,,,,,%s,,,1,,,,,1,gauge,thread\n",
+                                  "%s,%s,%s,%s,-1,%s,0,%s,,,,,,,%s,,,1,,,,,1,,gauge,thread\n",
                                   cell, cell, cell, cell, cell, cell, cell));
         write_file("sql", text_of("SELECT count(*) AS n FROM samples WHERE %s IN (benchmark) AND "
                                   "benchmark = metric AND metric = parameter_p",
@@ -90,7 +107,7 @@ TEST(parameters_keep_their_types)
 {
     assert_comes_back(HEADER_START
                       "parameter_a,parameter_b,parameter_c,parameter_d,parameter_e," HEADER_END
-                      "b,,t,,1,one,0,,,,,,,,-2,2.0,'007,',\"'1,5\",,,1,,,,,1,gauge,thread\n");
+                      "b,,t,,1,one,0,,,,,,,,-2,2.0,'007,',\"'1,5\",,,1,,,,,1,,gauge,thread\n");
     assert_string_equal(
         shell_ok("lapwing query in -f json 'SELECT parameter_a AS a, parameter_b AS b, parameter_c "
                  "AS c, parameter_d AS d, parameter_e AS e FROM samples' | tr -d ' \\n'")

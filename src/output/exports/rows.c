@@ -57,6 +57,19 @@ static void name_launches(struct lw_rows *rows)
     lw_buffer_free(&name);
 }
 
+static void describe_endings(struct lw_rows *rows)
+{
+    const struct lw_table *table = rows->export->table;
+    rows->endings = lw_allocate(table->launches.count, sizeof *rows->endings);
+    for (uint32_t id = 0; id < table->launches.count; id++) {
+        for (int i = 0; i < LW_ENDING_FACTS && rows->endings[id].size == 0; i++) {
+            const char *value = lw_table_fact(table, id, lw_ending_facts[i]);
+            if (value)
+                lw_buffer_printf(&rows->endings[id], "%s %s", lw_ending_facts[i], value);
+        }
+    }
+}
+
 void lw_rows_begin(struct lw_rows *rows, const struct lw_export *export)
 {
     *rows = (struct lw_rows){.export = export};
@@ -68,6 +81,7 @@ void lw_rows_begin(struct lw_rows *rows, const struct lw_export *export)
     }
     rows->cells = lw_allocate(rows->columns.count, sizeof *rows->cells);
     name_launches(rows);
+    describe_endings(rows);
 }
 
 struct lw_span lw_rows_launch_name(const struct lw_rows *rows, uint32_t launch)
@@ -116,6 +130,8 @@ static void set_identity(struct lw_rows *rows, const struct lw_sample *sample)
     set(rows, LW_COLUMN_LAUNCH, lw_text_value(lw_rows_launch_name(rows, repetition->launch)));
     set(rows, LW_COLUMN_COMPLETE,
         lw_integer_value(table->launches.items[repetition->launch].complete));
+    set(rows, LW_COLUMN_LAUNCH_ENDING,
+        unless_empty(lw_text_value(lw_buffer_span(&rows->endings[repetition->launch]))));
     lw_buffer_clear(&rows->path);
     lw_table_add_path(table, sample->phase, &rows->path);
     set(rows, LW_COLUMN_PHASE,
@@ -197,6 +213,9 @@ bool lw_rows_end(struct lw_rows *rows, struct lw_error *error)
     free(rows->cells);
     free(rows->column_of_parameter);
     lw_intern_free(&rows->launch_names);
+    for (size_t i = 0; i < rows->export->table->launches.count; i++)
+        lw_buffer_free(&rows->endings[i]);
+    free(rows->endings);
     lw_buffer_free(&rows->path);
     lw_buffer_free(&rows->flags);
     lw_buffer_free(&rows->value_digits);

@@ -24,6 +24,7 @@ struct lw_rows {
     struct lw_spool_reader spooled;
     uint32_t *column_of_parameter;
     struct lw_intern launch_names;
+    struct lw_buffer *endings; /* by launch */
     struct lw_buffer path, flags, value_digits, calls_digits;
 };
 

@@ -11,6 +11,7 @@ static const struct lw_fault bad_cell = {"bad-cell", "set aside"},
 struct row {
     long double numbers[LW_COLUMNS]; /* NaN where empty */
     uint32_t flags, kind, extent;
+    struct lw_span ending_key, ending_value;
 };
 
 static struct lw_span text_in(const struct lw_row_reader *reader, enum lw_column column)
@@ -64,6 +65,16 @@ static bool check_flags(struct lw_row_reader *reader, uint32_t *flags)
     return true;
 }
 
+static bool check_ending(struct lw_row_reader *reader, struct row *row)
+{
+    row->ending_value = text_in(reader, LW_COLUMN_LAUNCH_ENDING);
+    if (row->ending_value.size == 0)
+        return true;
+    row->ending_key = lw_span_split(&row->ending_value, ' ');
+    return lw_vocabulary_find(lw_ending_facts, LW_ENDING_FACTS, row->ending_key) >= 0 ||
+           refuse(reader, LW_COLUMN_LAUNCH_ENDING, "it as `lapwing export` does, or nothing");
+}
+
 /* For a table that has lost its kind column. */
 static enum lw_kind usual_kind(struct lw_span metric, struct lw_span unit)
 {
@@ -81,7 +92,7 @@ static bool check_row(struct lw_row_reader *reader, struct row *row)
     if (reader->cells[LW_COLUMN_METRIC].type != LW_VALUE_TEXT)
         return refuse(reader, LW_COLUMN_METRIC, "the name of what was measured");
     row->kind = usual_kind(text_in(reader, LW_COLUMN_METRIC), text_in(reader, LW_COLUMN_UNIT));
-    return check_flags(reader, &row->flags) &&
+    return check_flags(reader, &row->flags) && check_ending(reader, row) &&
            check_word(reader, LW_COLUMN_KIND, lw_kind_names, LW_KINDS, &row->kind) &&
            check_word(reader, LW_COLUMN_SCOPE, lw_extent_names, LW_EXTENTS, &row->extent);
 }
@@ -172,6 +183,8 @@ static uint32_t add_repetition(struct lw_row_reader *reader, const struct row *r
     key.launch = lw_row_reader_launch(reader, launch);
     if (row->numbers[LW_COLUMN_COMPLETE] == 0)
         table->launches.items[key.launch].complete = false;
+    if (row->ending_key.size > 0)
+        lw_table_add_fact(table, key.launch, row->ending_key, row->ending_value);
     const uint32_t index = lw_intern(&reader->repetitions, LW_SPAN_OF(key));
     if (index == reader->repetition_ids.count)
         (void)lw_array_push(&reader->repetition_ids, lw_table_add_repetition(table, key));

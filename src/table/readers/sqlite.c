@@ -91,7 +91,8 @@ static void find_roles(struct database_reader *reader, sqlite3_stmt *row)
         const int role = parameter != LW_NO_ID            ? LW_COLUMNS + (int)parameter
                          : lw_span_is(name, LW_SAMPLE_ID) ? SAMPLE_ID
                                                           : lw_column_find(name);
-        (void)lw_array_push(&reader->roles, role);
+        /* The provenance has a launch's ending, in its place among the other facts. */
+        (void)lw_array_push(&reader->roles, role == LW_COLUMN_LAUNCH_ENDING ? SKIPPED : role);
     }
 }
 
