@@ -234,9 +234,9 @@ TEST(an_export_gives_the_verdict_of_its_records_when_launches_fail)
         comparison_of(text_of("base.%s failed.%s", format, format), 3);
         comparison_of(text_of("failed.%s some.%s", format, format), 0);
     }
-    assert_contains(read_file("killed.csv", NULL), ",0,signal 9,");
-    assert_contains(read_file("some.csv", NULL), ",1,exit_status 1,");
-    assert_contains(read_file("some.csv", NULL), ",0,left_out exited with status 1,");
+    assert_contains(read_file("killed.csv", NULL), ",0,signal=9,");
+    assert_contains(read_file("some.csv", NULL), ",1,exit_status=1,");
+    assert_contains(read_file("some.csv", NULL), ",0,left_out=exited with status 1,");
 }
 
 TEST(a_process_that_dies_costs_only_its_own_totals)

@@ -27,13 +27,13 @@ TEST(every_column_comes_back_through_csv_and_sqlite)
 {
     assert_comes_back(HEADER_START
                       "parameter_n,parameter_N," HEADER_END "b,solve/a\\/"
-                      "b\\\\,time,s,0.25,one,0,alpha,3,77,1,,,,1,,warmup,,4,0.125,0.03,0.1,,1,exit_"
-                      "status 3,duration,thread\n"
+                      "b\\\\,time,s,0.25,one,0,alpha,3,77,1,,,,1,,warmup,,4,0.125,0.03,0.1,,1,"
+                      "exit_status=3,duration,thread\n"
                       "b,solve,perf:cycles,,400,one,1,alpha,3,77,,,,,1,,failed "
-                      "scaled,,1,,,,0.25,1,exit_status 3,count,process\n"
+                      "scaled,,1,,,,0.25,1,exit_status=3,count,process\n"
                       "b,,energy:gpu,J,,two,0,beta,,,,cuda:0,5,31,2.0,x,,no "
-                      "permission,1,,,,,0,signal 9,count,device\n"
-                      ",,memory:peak_rss,B,4096,two,,beta,,,,,,,,,,,1,,,,,0,signal 9,peak,node\n");
+                      "permission,1,,,,,0,signal=9,count,device\n"
+                      ",,memory:peak_rss,B,4096,two,,beta,,,,,,,,,,,1,,,,,0,signal=9,peak,node\n");
 }
 
 TEST(an_ending_that_no_export_writes_is_refused)

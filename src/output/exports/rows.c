@@ -65,7 +65,7 @@ static void describe_endings(struct lw_rows *rows)
         for (int i = 0; i < LW_ENDING_FACTS && rows->endings[id].size == 0; i++) {
             const char *value = lw_table_fact(table, id, lw_ending_facts[i]);
             if (value)
-                lw_buffer_printf(&rows->endings[id], "%s %s", lw_ending_facts[i], value);
+                lw_buffer_printf(&rows->endings[id], "%s=%s", lw_ending_facts[i], value);
         }
     }
 }

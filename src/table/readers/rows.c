@@ -70,7 +70,7 @@ static bool check_ending(struct lw_row_reader *reader, struct row *row)
     row->ending_value = text_in(reader, LW_COLUMN_LAUNCH_ENDING);
     if (row->ending_value.size == 0)
         return true;
-    row->ending_key = lw_span_split(&row->ending_value, ' ');
+    row->ending_key = lw_span_split(&row->ending_value, '=');
     return lw_vocabulary_find(lw_ending_facts, LW_ENDING_FACTS, row->ending_key) >= 0 ||
            refuse(reader, LW_COLUMN_LAUNCH_ENDING, "it as `lapwing export` does, or nothing");
 }
