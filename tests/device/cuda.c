@@ -1,11 +1,9 @@
 /* These need a GPU. See programs/kernels.cu. */
 #include "helpers.h"
 
-#include <unistd.h>
-
 static void need_gpu(void)
 {
-    if (access(TEST_PROGRAM_DIR "/laps_kernels", X_OK) != 0)
+    if (shell("command -v laps_kernels").status != 0)
         test_skip("this build has no CUDA: it needs nvcc, and no sanitizer");
     if (shell("laps_kernels").status == 77)
         test_skip("there is no GPU with a driver");

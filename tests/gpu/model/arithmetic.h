@@ -124,6 +124,8 @@ static inline uint64_t compute(enum operation operation, const struct instructio
         return shift < 64 ? a >> shift : 0;
     case OP_popc:
         return __builtin_popcountll(a);
+    case OP_bfe: /* of a field that lies within its word */
+        return widen(a >> (uint8_t)in[1], (struct type){type.kind, (uint8_t)in[2]});
     case OP_bfi:
         return insert_bits(a, b, (uint8_t)in[2], (uint8_t)in[3]);
     case OP_setp:
