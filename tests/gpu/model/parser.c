@@ -74,9 +74,9 @@ static void skip_past(struct parser *parser, const char *mark)
     advance(parser);
 }
 
-static const char *take_name(struct parser *parser)
+static char *take_name(struct parser *parser)
 {
-    const char *name = strdup(parser->token);
+    char *name = strdup(parser->token);
     advance(parser);
     return name;
 }
@@ -172,7 +172,7 @@ static void take_global(struct parser *parser)
 static void take_registers(struct parser *parser)
 {
     advance(parser);
-    const char *stem = take_name(parser);
+    char *stem = take_name(parser);
     if (take(parser, "<")) {
         const uint64_t count = take_number(parser);
         for (unsigned i = 0; i < count; i++) {
@@ -181,6 +181,7 @@ static void take_registers(struct parser *parser)
             define(parser, name, parser->kernel->registers++, 0);
         }
         need(parser, ">");
+        free(stem);
     } else {
         define(parser, stem, parser->kernel->registers++, 0);
     }
