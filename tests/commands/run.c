@@ -61,6 +61,8 @@ TEST(under_mpi_only_rank_0_prints)
     assert_string_equal(shell_ok("PMI_RANK=1 lapwing run -o r true").err, "");
 }
 
+static const char *const alone_or_rank[] = {"", "LAPWING_JOB=$PWD PMI_SIZE=2 PMI_RANK=1"};
+
 /* Runs a script in bash on a terminal, and types Ctrl-C there once it has written to `up`. */
 static void interrupt(const char *script)
 {
@@ -75,20 +77,37 @@ TEST(ctrl_c_reaches_a_command_that_has_left_the_process_group)
 {
     write_file("program", "trap 'touch heard; exit' INT; echo >up\n"
                           "for i in $(seq 300); do sleep 0.1; done");
-    const char *const ranks[] = {"", "LAPWING_JOB=$PWD PMI_SIZE=2 PMI_RANK=1"};
     for (size_t i = 0; i < 2; i++) {
-        interrupt(text_of("%s lapwing run -q -o r setsid sh program; true", ranks[i]));
+        interrupt(text_of("%s lapwing run -q -o r setsid sh program; true", alone_or_rank[i]));
         shell_ok("rm heard");
+    }
+}
+
+/*
+ * Two signals that come close together count as one, so the supervisor is stopped until the
+ * command has heard the keyboard. SIGUSR1 then comes behind whatever is passed on.
+ */
+TEST(ctrl_c_reaches_a_command_only_once)
+{
+    write_file("program", "trap 'echo INT >>heard' INT; trap 'echo USR1 >>heard; exit' USR1\n"
+                          "nap() { sleep 0.05; [ $((naps += 1)) -lt 600 ] || exit; }\n"
+                          "naps=0; kill -STOP $PPID; echo >up\n"
+                          "until [ -s heard ]; do nap; done\n"
+                          "kill -CONT $PPID; sh -c 'kill -USR1 $FRONT'\n"
+                          "while :; do nap; done");
+    for (size_t i = 0; i < 2; i++) {
+        interrupt(text_of("%s sh -c 'FRONT=$$ exec lapwing run -q -o r sh program'; true",
+                          alone_or_rank[i]));
+        assert_string_equal(shell_ok("cat heard && rm heard").out, "INT\nUSR1\n");
     }
 }
 
 TEST(ctrl_c_ends_a_loop_of_runs_after_the_report)
 {
-    const char *const ranks[] = {"", "LAPWING_JOB=$PWD PMI_SIZE=2 PMI_RANK=1"};
     for (size_t i = 0; i < 2; i++) {
         interrupt(text_of("%s lapwing run -o r%zu sh -c 'echo >up; exec sleep 30' 2>>report; "
                           "touch went-on",
-                          ranks[i], i));
+                          alone_or_rank[i], i));
         shell_ok("[ ! -e went-on ]");
     }
     assert_contains(read_file("report", NULL), "SIGINT");
