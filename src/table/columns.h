@@ -47,8 +47,7 @@ enum {
     LW_ENDING_FACTS = 3
 };
 
-/* The facts about a launch that ended badly. Its launch_ending is the first it has, as KEY=VALUE.
- */
+/* The facts of a bad ending. A launch_ending is the first that its launch has, as KEY=VALUE. */
 extern const char *const lw_ending_facts[LW_ENDING_FACTS];
 
 /* The column with this name, in any ASCII case and with " " for "_"; or -1. */
