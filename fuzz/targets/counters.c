@@ -1,6 +1,7 @@
 /* The names of counters, and the kernel's text files, on a machine that is made of the input. */
 #include "fuzz.h"
 
+#include "base/kin.h"
 #include "counters/catalog.h"
 #include "counters/memory/pages.h"
 #include "counters/sysfs.h"
@@ -64,6 +65,9 @@ void fuzz_kernel(struct lw_span input)
     for (const struct lw_source *const *source = lw_sources; *source; source++)
         list_and_read(*source);
     lw_pages_count(lw_sysfs_path("/proc/self/smaps"), &(uint64_t){0});
+    struct lw_kin kin;
+    fuzz_require(!lw_kin_parse(input, &kin) || (kin.parent >= 0 && kin.group >= 0),
+                 "a process's parent and group are not negative");
 }
 
 /* The value of --counters. A long name only takes time, in the search for what was meant. */

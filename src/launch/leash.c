@@ -1,13 +1,12 @@
 #include "launch/leash.h"
 
 #include "base/clock.h"
-#include "base/file.h"
+#include "base/kin.h"
 #include "base/number.h"
 
 #include <dirent.h>
 #include <fcntl.h>
 #include <signal.h>
-#include <stdio.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -17,7 +16,8 @@
 #define NEVER UINT64_MAX
 
 struct process {
-    pid_t pid, parent, group;
+    pid_t pid;
+    struct lw_kin kin;
     bool is_ours;
 };
 
@@ -49,37 +49,16 @@ void lw_leash_hold(struct lw_leash *leash, pid_t child, uint64_t start_ns)
     leash->deadline_ns = leash->limit_ns > 0 ? start_ns + leash->limit_ns : NEVER;
 }
 
-static bool read_process(const char *name, struct lw_buffer *content, struct process *process)
-{
-    char path[64];
-    int64_t pid, parent, group;
-    if (!lw_parse_integer(lw_span(name), &pid))
-        return false;
-    snprintf(path, sizeof path, "/proc/%d/stat", (int)pid);
-    /* "PID (NAME) STATE PARENT GROUP ...", where the name may hold anything. */
-    const char *end =
-        lw_file_read(path, 512, content) ? strrchr(lw_buffer_text(content), ')') : NULL;
-    if (!end || strlen(end) < strlen(") S "))
-        return false;
-    struct lw_span rest = lw_span(end + strlen(") S "));
-    if (!lw_parse_integer(lw_span_split(&rest, ' '), &parent) ||
-        !lw_parse_integer(lw_span_split(&rest, ' '), &group))
-        return false;
-    *process = (struct process){(pid_t)pid, (pid_t)parent, (pid_t)group, false};
-    return true;
-}
-
 static void list_processes(struct processes *all)
 {
-    struct lw_buffer content = {0};
-    struct process process;
+    int64_t pid;
+    struct lw_kin kin;
     DIR *folder = opendir("/proc");
     for (const struct dirent *entry; folder && (entry = readdir(folder));)
-        if (read_process(entry->d_name, &content, &process))
-            (void)lw_array_push(all, process);
+        if (lw_parse_integer(lw_span(entry->d_name), &pid) && lw_kin_read((pid_t)pid, &kin))
+            (void)lw_array_push(all, (struct process){(pid_t)pid, kin, false});
     if (folder)
         closedir(folder);
-    lw_buffer_free(&content);
 }
 
 static void adopt(struct lw_leash *leash, const struct processes *all, struct process *process)
@@ -89,12 +68,12 @@ static void adopt(struct lw_leash *leash, const struct processes *all, struct pr
     process->is_ours = true;
 #ifdef SYS_pidfd_open
     const int fd =
-        process->group == leash->group ? -1 : (int)syscall(SYS_pidfd_open, process->pid, 0);
+        process->kin.group == leash->group ? -1 : (int)syscall(SYS_pidfd_open, process->pid, 0);
     if (fd >= 0)
         (void)lw_array_push(&leash->strays, fd);
 #endif
     LW_EACH(child, all)
-        if (child->parent == process->pid)
+        if (child->kin.parent == process->pid)
             adopt(leash, all, child);
 }
 
@@ -104,7 +83,7 @@ static void find_strays(struct lw_leash *leash)
     struct processes all = {0};
     list_processes(&all);
     LW_EACH(process, &all)
-        if (process->group == leash->group || process->pid == leash->group)
+        if (process->kin.group == leash->group || process->pid == leash->group)
             adopt(leash, &all, process);
     lw_array_free(&all);
 }

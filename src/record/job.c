@@ -1,6 +1,7 @@
 #include "record/job.h"
 
 #include "base/file.h"
+#include "base/kin.h"
 #include "base/number.h"
 #include "record/chunk.h"
 
@@ -10,7 +11,7 @@
 
 enum {
     MOST_ANCESTORS = 8,
-    LONGEST_PROC_FILE_BYTES = 4096
+    LONGEST_COMMAND_BYTES = 4096
 };
 
 static bool number_in(const char *variable, uint64_t *number)
@@ -38,18 +39,18 @@ static void add_variable(struct lw_buffer *key, const char *name)
     lw_buffer_printf(key, "%s\n", lw_span(getenv(name)).data);
 }
 
-static struct lw_span read_proc(struct lw_buffer *content, uint64_t pid, const char *file)
+static struct lw_span read_command(struct lw_buffer *content, pid_t pid)
 {
     char path[64];
-    snprintf(path, sizeof path, "/proc/%llu/%s", (unsigned long long)pid, file);
-    return lw_file_read(path, LONGEST_PROC_FILE_BYTES, content) ? lw_buffer_span(content)
-                                                                : lw_span("");
+    snprintf(path, sizeof path, "/proc/%d/cmdline", (int)pid);
+    return lw_file_read(path, LONGEST_COMMAND_BYTES, content) ? lw_buffer_span(content)
+                                                              : lw_span("");
 }
 
-static uint64_t parent_of(struct lw_buffer *content, uint64_t pid)
+static pid_t parent_of(pid_t pid)
 {
-    const char *name_end = strrchr(read_proc(content, pid, "stat").data, ')');
-    return name_end && strlen(name_end) > 4 ? strtoull(name_end + 4, NULL, 10) : 0;
+    struct lw_kin kin;
+    return lw_kin_read(pid, &kin) ? kin.parent : 0;
 }
 
 /* Adds the values of the options that every proxy of one job has in common. */
@@ -69,15 +70,15 @@ static bool add_proxy_options(struct lw_buffer *key, struct lw_span words)
 static bool add_hydra(struct lw_buffer *key)
 {
     struct lw_buffer content = {0};
-    uint64_t pid = (uint64_t)getppid();
+    pid_t pid = getppid();
     bool found = false;
     for (int i = 0; i < MOST_ANCESTORS && pid > 1 && !found; i++) {
-        found = add_proxy_options(key, read_proc(&content, pid, "cmdline"));
-        pid = found ? pid : parent_of(&content, pid);
+        found = add_proxy_options(key, read_command(&content, pid));
+        pid = found ? pid : parent_of(pid);
     }
     /* A port may come again in a later job. On one node, the proxy itself tells them apart. */
     if (found && lw_span_equal(lw_span(getenv("MPI_LOCALNRANKS")), lw_span(getenv("PMI_SIZE"))))
-        lw_buffer_printf(key, "\n%llu\n", (unsigned long long)pid);
+        lw_buffer_printf(key, "\n%d\n", (int)pid);
     lw_buffer_free(&content);
     return found;
 }

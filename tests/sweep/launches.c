@@ -133,6 +133,15 @@ TEST(a_time_out_ends_all_that_the_launch_started)
     assert_ends("far");
 }
 
+/* Read from its first ")", this name would say that the process is a child of process 1. */
+TEST(a_time_out_finds_a_process_whatever_its_name)
+{
+    shell_ok("cp \"$(command -v sh)\" ') S 1 1 ('");
+    write_file("program", "setsid './) S 1 1 (' -c 'sleep 600 & echo $! > far; wait' & wait");
+    assert_int_equal(shell("lapwing sweep -o s -n 1 --timeout 2 -- sh program").status, 1);
+    assert_ends("far");
+}
+
 TEST(an_interrupted_sweep_cleans_up_and_loses_no_finished_launch)
 {
     write_file("program", "echo $1 >> ran; [ $1 != 3 ] || [ -e pid ] || { echo $$ > pid; kill "
