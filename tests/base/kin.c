@@ -3,15 +3,21 @@
 #include "base/kin.h"
 #include "base/memory.h"
 
+#include <sys/wait.h>
 #include <unistd.h>
 
-TEST(a_process_has_the_parent_and_group_that_the_system_calls_give)
+/* Not this process, for which an emulator may make up the file. */
+TEST(a_child_has_its_parent_and_group_until_it_is_reaped)
 {
+    const pid_t child = fork();
+    if (child == 0)
+        _exit(0);
     struct lw_kin kin;
-    assert_true(lw_kin_read(getpid(), &kin));
-    assert_int_equal(kin.parent, getppid());
+    assert_true(lw_kin_read(child, &kin));
+    assert_int_equal(kin.parent, getpid());
     assert_int_equal(kin.group, getpgrp());
-    assert_false(lw_kin_read(INT32_MAX, &kin));
+    assert_int_equal(waitpid(child, NULL, 0), child);
+    assert_false(lw_kin_read(child, &kin));
 }
 
 TEST(a_name_does_not_pass_for_the_fields_behind_it)
