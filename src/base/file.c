@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -35,6 +36,13 @@ bool lw_file_read(const char *path, size_t limit_bytes, struct lw_buffer *conten
     close(fd);
     errno = cause;
     return cause == 0;
+}
+
+bool lw_file_read_proc(pid_t pid, const char *name, size_t limit_bytes, struct lw_buffer *content)
+{
+    char path[64];
+    snprintf(path, sizeof path, "/proc/%d/%s", (int)pid, name);
+    return lw_file_read(path, limit_bytes, content);
 }
 
 bool lw_file_read_line(const char *path, struct lw_buffer *content)

@@ -9,6 +9,8 @@
 
 /* Replaces `content` with at most `limit_bytes` of the file. */
 bool lw_file_read(const char *path, size_t limit_bytes, struct lw_buffer *content);
+/* The same for /proc/PID/NAME. */
+bool lw_file_read_proc(pid_t pid, const char *name, size_t limit_bytes, struct lw_buffer *content);
 /* Replaces `content` with the file's first line, without surrounding space. */
 bool lw_file_read_line(const char *path, struct lw_buffer *content);
 /* Writes everything. A closed pipe or a size limit is an error here, not a signal. */

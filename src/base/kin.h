@@ -15,5 +15,7 @@ struct lw_kin {
 bool lw_kin_parse(struct lw_span stat, struct lw_kin *kin);
 /* Fails if the process is gone. */
 bool lw_kin_read(pid_t pid, struct lw_kin *kin);
+/* 0 if the process is gone. */
+pid_t lw_kin_parent(pid_t pid);
 
 #endif

@@ -5,7 +5,6 @@
 #include "base/number.h"
 #include "record/chunk.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -39,20 +38,6 @@ static void add_variable(struct lw_buffer *key, const char *name)
     lw_buffer_printf(key, "%s\n", lw_span(getenv(name)).data);
 }
 
-static struct lw_span read_command(struct lw_buffer *content, pid_t pid)
-{
-    char path[64];
-    snprintf(path, sizeof path, "/proc/%d/cmdline", (int)pid);
-    return lw_file_read(path, LONGEST_COMMAND_BYTES, content) ? lw_buffer_span(content)
-                                                              : lw_span("");
-}
-
-static pid_t parent_of(pid_t pid)
-{
-    struct lw_kin kin;
-    return lw_kin_read(pid, &kin) ? kin.parent : 0;
-}
-
 /* Adds the values of the options that every proxy of one job has in common. */
 static bool add_proxy_options(struct lw_buffer *key, struct lw_span words)
 {
@@ -73,8 +58,9 @@ static bool add_hydra(struct lw_buffer *key)
     pid_t pid = getppid();
     bool found = false;
     for (int i = 0; i < MOST_ANCESTORS && pid > 1 && !found; i++) {
-        found = add_proxy_options(key, read_command(&content, pid));
-        pid = found ? pid : parent_of(pid);
+        found = lw_file_read_proc(pid, "cmdline", LONGEST_COMMAND_BYTES, &content) &&
+                add_proxy_options(key, lw_buffer_span(&content));
+        pid = found ? pid : lw_kin_parent(pid);
     }
     /* A port may come again in a later job. On one node, the proxy itself tells them apart. */
     if (found && lw_span_equal(lw_span(getenv("MPI_LOCALNRANKS")), lw_span(getenv("PMI_SIZE"))))

@@ -1,6 +1,7 @@
 #include "cli/top/programs.h"
 
 #include "base/file.h"
+#include "base/kin.h"
 #include "base/number.h"
 
 #include <dirent.h>
@@ -15,17 +16,12 @@ enum {
     MOST_ANCESTORS = 1000
 };
 
-static bool read_about(pid_t pid, const char *file, struct lw_buffer *content)
-{
-    char path[64];
-    snprintf(path, sizeof path, "/proc/%d/%s", pid, file);
-    return lw_file_read(path, LONGEST_STATUS_BYTES, content);
-}
-
 /* What follows `key` on its line of the status file, which is kept in `status`. */
 static struct lw_span status_field(pid_t pid, const char *key, struct lw_buffer *status)
 {
-    struct lw_span rest = read_about(pid, "status", status) ? lw_buffer_span(status) : lw_span("");
+    struct lw_span rest = lw_file_read_proc(pid, "status", LONGEST_STATUS_BYTES, status)
+                              ? lw_buffer_span(status)
+                              : lw_span("");
     while (rest.size > 0) {
         const struct lw_span line = lw_span_split(&rest, '\n');
         if (lw_span_starts_with(line, key))
@@ -34,12 +30,12 @@ static struct lw_span status_field(pid_t pid, const char *key, struct lw_buffer 
     return rest;
 }
 
-/* The last number on the line, or 0. */
-static pid_t status_pid(pid_t pid, const char *key)
+/* The process's id in its own namespace, which comes last on the line; or 0. */
+static pid_t inner_pid(pid_t pid)
 {
     struct lw_buffer status = {0};
     uint64_t number = 0;
-    for (struct lw_span rest = status_field(pid, key, &status); rest.size > 0;)
+    for (struct lw_span rest = status_field(pid, "NSpid:", &status); rest.size > 0;)
         lw_parse_unsigned(lw_span_split(&rest, '\t'), &number);
     lw_buffer_free(&status);
     return (pid_t)number;
@@ -60,7 +56,7 @@ static bool is_wanted(const struct lw_programs *programs, pid_t pid)
         LW_EACH(wanted, &programs->wanted)
             if (*wanted == pid)
                 return true;
-        pid = status_pid(pid, "PPid:");
+        pid = lw_kin_parent(pid);
     }
     return programs->wanted.count == 0;
 }
@@ -97,11 +93,11 @@ static void adopt(struct lw_programs *programs, struct lw_program program, int f
     }
     /* A supervisor holds the segments of others. In a container, a process has another number. */
     const pid_t owner = (pid_t)program.view.segment->pid;
-    if (owner != program.pid && owner != status_pid(program.pid, "NSpid:")) {
+    if (owner != program.pid && owner != inner_pid(program.pid)) {
         lw_view_close(&program.view);
         return;
     }
-    read_about(program.pid, "comm", &program.name);
+    lw_file_read_proc(program.pid, "comm", LONGEST_STATUS_BYTES, &program.name);
     lw_buffer_cut(&program.name, program.name.size - (program.name.size > 0));
     (void)lw_array_push(&programs->found, program);
 }
