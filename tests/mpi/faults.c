@@ -52,7 +52,9 @@ TEST(a_layer_for_another_mpi_says_so_and_stands_aside)
 TEST(the_launcher_of_another_mpi_is_pointed_out)
 {
     need_mpi("openmpi");
-    shell_ok("%s -n 2 " RUN "-q -- play_openmpi p1", launcher_of(need_mpi("mpich")));
+    /* A lone rank of Open MPI that ends removes the folder in TMPDIR that another is entering. */
+    shell_ok("%s -n 2 sh -c 'TMPDIR=$(mktemp -d) exec " RUN "-q -- play_openmpi p1'",
+             launcher_of(need_mpi("mpich")));
     assert_contains(warning_of(report_of("study"), "mpi-lone-ranks"), "use the launcher of");
 }
 
