@@ -1,5 +1,5 @@
 /* `lapwing dpu`, and the stand-ins that it puts on the path. */
-#include "support/test.h"
+#include "machine.h"
 
 static void write_project(void)
 {
@@ -50,6 +50,29 @@ TEST(a_moved_installation_builds_programs_that_run_on_their_own)
     shell_ok("export PKG_CONFIG_PATH=$(dirname $(find $PWD/moved -name lapwing-prim.pc)); "
              "moved/bin/lapwing dpu make CC=\"gcc $(pkg-config --cflags --libs lapwing-prim)\"");
     assert_true(has_flag(row_of(measure("./app"), "cpu", "time"), "emulated"));
+}
+
+TEST(the_heap_pointer_is_a_constant_and_a_valid_address_to_each_compiler)
+{
+    write_file("task.c", "#include <assert.h>\n#include <mram.h>\n"
+                         "__mram_ptr uint64_t *first = DPU_MRAM_HEAP_POINTER;\n"
+                         "uint32_t second = (uint32_t)DPU_MRAM_HEAP_POINTER + 8;\n"
+                         "__host uint64_t word = 77;\n__host uint32_t index = 1;\nint main() {\n"
+                         "    mram_write(&word, DPU_MRAM_HEAP_POINTER + 8 * index, 8);\n"
+                         "    word = 0;\n    mram_read(&first[1], &word, 8);\n"
+                         "    assert(word == 77 && second == 8);\n}\n");
+    const struct dpu_set_t dpu = allocate(1);
+    static const char *const compilers[] = {"gcc", "clang"};
+    for (size_t i = 0; i < 2; i++) {
+        need_program(compilers[i]);
+        shell_ok("LAPWING_DPU_CC=%s lapwing dpu dpu-upmem-dpurte-clang -std=c11 -O2 -Wall -Wextra "
+                 "-Werror -o task task.c",
+                 compilers[i]);
+        assert_ok(dpu_load(dpu, "task", NULL));
+        assert_ok(dpu_copy_to(dpu, HEAP, 8, &(uint64_t){0}, 8));
+        assert_ok(dpu_launch(dpu, DPU_SYNCHRONOUS));
+        assert_int_equal(word_at(dpu, HEAP, 8), 77);
+    }
 }
 
 TEST(the_compiler_refuses_what_does_not_link)

@@ -7,15 +7,11 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* Address 0, though not a null pointer to the optimiser. Only DMA reaches the heap. */
-#define DPU_MRAM_HEAP_POINTER lw_dpu_mram_heap_()
-
-static inline __attribute__((const, unused)) void *lw_dpu_mram_heap_(void)
-{
-    void *start = 0;
-    __asm__("" : "+r"(start));
-    return start;
-}
+/* A constant, since programs start variables from it. Only DMA reaches the heap. */
+#define DPU_MRAM_HEAP_POINTER ((void *)0)
+#ifdef __clang__
+#pragma clang diagnostic ignored "-Wnull-pointer-arithmetic"
+#endif
 
 /* `room_bytes` is what the compiler knows of the WRAM buffer's size. */
 void lw_dpu_read_(const void *from, void *to, unsigned int size_bytes, size_t room_bytes);
