@@ -81,7 +81,8 @@ TEST(lanes_are_kept_apart_or_averaged)
 static struct outcome while_held(const char *program, const char *commands)
 {
     return shell_ok("mkfifo gate; %s <gate >/dev/null 2>&1 & exec 3>gate; "
-                    "until [ -e holding ]; do sleep 0.01; done; %s",
+                    "until [ -e holding ]; do sleep 0.01; done; %s\n"
+                    "status=$?; exec 3>&-; wait; exit $status",
                     program, commands);
 }
 

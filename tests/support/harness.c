@@ -20,6 +20,7 @@ struct test {
 static LW_ARRAY(struct test) tests;
 static LW_ARRAY(void *) kept;
 static const struct test *running;
+static bool has_passed;
 static char folder[] = "/tmp/lapwing-test-XXXXXX";
 
 void test_register(const char *name, void (*body)(void))
@@ -55,6 +56,13 @@ static int remove_entry(const char *path, const struct stat *status, int type, s
 static void remove_folder(void)
 {
     nftw(folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+}
+
+/* Runs after the test's own exit handlers, which stop what still writes there. */
+static void tidy_up(void)
+{
+    if (has_passed)
+        remove_folder();
 }
 
 void test_skip(const char *reason)
@@ -150,11 +158,12 @@ int main(int argc, char **argv)
         return EXIT_FAILURE;
     }
     clean_environment();
+    atexit(tidy_up);
     const struct CMUnitTest cases[] = {{.name = running->name, .test_func = run_body}};
     if (cmocka_run_group_tests(cases, NULL, NULL) != 0) {
         fprintf(stderr, "The test's files are in %s\n", folder);
         return EXIT_FAILURE;
     }
-    remove_folder();
+    has_passed = true;
     return EXIT_SUCCESS;
 }
