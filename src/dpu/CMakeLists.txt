@@ -41,6 +41,6 @@ target_link_libraries(lapwing_dpu PRIVATE rt)
 dpu_library(lapwing_dpu_device lapwing-dpu-device STATIC device)
 target_include_directories(lapwing_dpu_device PRIVATE sdk/device)
 target_compile_options(lapwing_dpu_device PRIVATE -O2 -fno-sanitize=all -fno-lto -U_FORTIFY_SOURCE
-                       -fno-builtin-printf)
+                       -fno-builtin-printf -fno-delete-null-pointer-checks)
 
 dpu_library(lapwing_dpu_layer lapwing-dpu-layer SHARED layer)

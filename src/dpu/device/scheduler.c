@@ -110,10 +110,13 @@ void lw_tolerate(enum lapse lapse, const char *format, ...)
 
 static void describe_wait(const struct tasklet *tasklet)
 {
-    static const char *const texts[] = {
-        [WAIT_BARRIER] = "at a barrier",         [WAIT_MUTEX] = "at a mutex held by tasklet",
-        [WAIT_SEMAPHORE] = "at a semaphore",     [WAIT_NOTIFIER] = "in handshake_wait_for tasklet",
-        [WAIT_LISTENER] = "in handshake_notify", [WAIT_ENDED] = "ended"};
+    static const char *const texts[] = {[WAIT_BARRIER] = "at a barrier",
+                                        [WAIT_MUTEX] = "at a mutex held by tasklet",
+                                        [WAIT_SEMAPHORE] = "at a semaphore",
+                                        [WAIT_NOTIFIER] = "in handshake_wait_for tasklet",
+                                        [WAIT_LISTENER] = "in handshake_notify",
+                                        [WAIT_ENDED] = "ended",
+                                        [WAIT_VIRTUAL_MUTEX] = "at a virtual mutex"};
     add_to_message(" %s", texts[tasklet->wait]);
     if (tasklet->wait == WAIT_MUTEX)
         add_to_message(" %d", *(const uint8_t *)tasklet->object - 1);
@@ -278,6 +281,14 @@ static void tick(void)
     lw_leave();
 }
 
+/* Whether `place` is what a cast to 32 bits leaves of an address in this part of WRAM. */
+static bool is_cut_from(uintptr_t place, const uint8_t *start, uint32_t size_bytes)
+{
+    const bool is_narrow = place == (uint32_t)place || (intptr_t)place == (int32_t)place;
+    return is_narrow && (uintptr_t)start > UINT32_MAX &&
+           (uint32_t)(place - (uintptr_t)start) < size_bytes;
+}
+
 static void crash(int signal, const void *address)
 {
     if (!is_on_tasklet)
@@ -289,6 +300,11 @@ static void crash(int signal, const void *address)
         lw_fault("the program trapped");
     if (place - (uintptr_t)stack_of(me()) < GUARD_BYTES)
         lw_fault("stack overrun");
+    if (is_cut_from(place, lw_core->variables.start, lw_core->variables.size_bytes) ||
+        is_cut_from(place, stack_of(me()), STACK_BYTES) ||
+        is_cut_from(place, lw_core->heap.start, lw_core->heap.size_bytes))
+        lw_fault("access through a WRAM pointer that was cut to 32 bits; keep it in uintptr_t, "
+                 "which is wider here than on a DPU");
     if (place < MRAM_BYTES)
         lw_fault(
             "access to address %zu through a null pointer, or one into the MRAM heap; here only "

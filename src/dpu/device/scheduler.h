@@ -14,6 +14,7 @@ enum wait {
     WAIT_NONE,
     WAIT_BARRIER,
     WAIT_MUTEX,
+    WAIT_VIRTUAL_MUTEX,
     WAIT_SEMAPHORE,
     WAIT_NOTIFIER, /* in handshake_wait_for */
     WAIT_LISTENER, /* in handshake_notify */

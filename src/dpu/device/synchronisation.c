@@ -3,8 +3,10 @@
 
 #include <barrier.h>
 #include <handshake.h>
+#include <limits.h>
 #include <mutex.h>
 #include <sem.h>
+#include <vmutex.h>
 
 void barrier_wait(barrier_t *barrier)
 {
@@ -64,6 +66,39 @@ void mutex_unlock(mutex_id_t mutex)
         lw_tolerate(LAPSE_FOREIGN_UNLOCK, "mutex_unlock of a mutex that it does not hold");
     *state = 0;
     lw_wake(WAIT_MUTEX, state);
+    lw_leave();
+}
+
+static uint8_t *byte_of(const char *call, const struct vmutex *mutexes, uint16_t id)
+{
+    if (id >= mutexes->count)
+        lw_fault("%s of number %u, but VMUTEX_INIT made %u", call, id, mutexes->count);
+    return &mutexes->bits[id / CHAR_BIT];
+}
+
+static uint8_t bit_of(uint16_t id)
+{
+    return (uint8_t)(1U << id % CHAR_BIT);
+}
+
+void vmutex_lock(struct vmutex *mutexes, uint16_t id)
+{
+    lw_enter();
+    uint8_t *byte = byte_of(__func__, mutexes, id);
+    while (*byte & bit_of(id))
+        lw_wait(WAIT_VIRTUAL_MUTEX, byte);
+    *byte |= bit_of(id);
+    lw_leave();
+}
+
+void vmutex_unlock(struct vmutex *mutexes, uint16_t id)
+{
+    lw_enter();
+    uint8_t *byte = byte_of(__func__, mutexes, id);
+    if (!(*byte & bit_of(id)))
+        lw_tolerate(LAPSE_FOREIGN_UNLOCK, "vmutex_unlock of number %u, which is not locked", id);
+    *byte &= (uint8_t)~bit_of(id);
+    lw_wake(WAIT_VIRTUAL_MUTEX, byte);
     lw_leave();
 }
 

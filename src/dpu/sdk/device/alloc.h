@@ -3,6 +3,8 @@
 #define LW_DPU_ALLOC_H
 
 #include "attributes.h"
+#include "buddy_alloc.h"
+#include "fsb_allocator.h"
 
 #include <stddef.h>
 

@@ -1,9 +1,10 @@
-/* Gathers what each DPU has its own copy of. The runtime's own data stays outside. */
+/* Gathers what each DPU has its own copy of. The runtime's other data stays outside. */
 SECTIONS {
     .dpu.label : { KEEP(*(.dpu.version)) KEEP(*(.dpu.label)) }
     .dpu.wram : ALIGN(64) {
         QUAD(0) /* or the linker warns if a file of zeroes alone comes first */
         KEEP(EXCLUDE_FILE(*liblapwing-dpu-device.a:*) *(.rodata .rodata.* .data .data.* .bss COMMON))
+        *(.dpu.own) /* the runtime's state that must last from one launch to the next */
         . = ALIGN(8);
     }
 } INSERT BEFORE .data;

@@ -1,7 +1,6 @@
-/* The WRAM heap, and DMA with its checks. */
+/* DMA, with its checks. */
 #include "scheduler.h"
 
-#include <alloc.h>
 #include <seqread.h>
 #include <string.h>
 
@@ -10,33 +9,6 @@ enum {
     CACHE_LINE_BYTES = 64,
     PREFETCH_STEPS = 4
 };
-
-void *mem_alloc(size_t size_bytes)
-{
-    lw_enter();
-    const struct area *heap = &lw_core->heap;
-    const uint32_t start = lw_core->heap_used_bytes;
-    if (size_bytes > heap->size_bytes - start)
-        lw_fault(
-            "overrun: mem_alloc of %zu bytes, but %u of the heap's %u are left; allocate less, "
-            "or call mem_reset",
-            size_bytes, heap->size_bytes - start, heap->size_bytes);
-    const size_t end = (start + size_bytes + DMA_UNIT_BYTES - 1) / DMA_UNIT_BYTES;
-    for (size_t unit = start / DMA_UNIT_BYTES; unit < end; unit++)
-        heap->ends[unit] = (uint16_t)end;
-    lw_core->heap_used_bytes = (uint32_t)end * DMA_UNIT_BYTES;
-    lw_leave();
-    return heap->start + start;
-}
-
-void *mem_reset(void)
-{
-    lw_enter();
-    memset(lw_core->heap.ends, 0, lw_core->heap_used_bytes / DMA_UNIT_BYTES * sizeof(uint16_t));
-    lw_core->heap_used_bytes = 0;
-    lw_leave();
-    return lw_core->heap.start;
-}
 
 struct direction {
     const char *call;
@@ -65,10 +37,25 @@ static inline struct place find_in_mram(uintptr_t address)
     return (struct place){area->start + offset, area->size_bytes - offset};
 }
 
+static uint32_t offset_in_variables(uintptr_t address)
+{
+    return (uint32_t)(address - (uintptr_t)lw_core->mram_variables.start);
+}
+
+/* A variable's address is the host's, and would mean nothing to the reader. */
+static void report_misalignment(const char *call, uintptr_t address)
+{
+    const bool is_variable = offset_in_variables(address) < lw_core->mram_variables.size_bytes;
+    lw_tolerate(LAPSE_MRAM_ALIGNMENT,
+                "%s at %s %u%s, which is not aligned to 8 bytes and is rounded down", call,
+                is_variable ? "byte" : "MRAM address",
+                is_variable ? offset_in_variables(address) : (uint32_t)address,
+                is_variable ? " of the MRAM variables" : "");
+}
+
 static _Noreturn void refuse_mram_range(const char *call, uintptr_t address, uint32_t size_bytes)
 {
-    const struct area *variables = &lw_core->mram_variables;
-    if ((uint32_t)(address - (uintptr_t)variables->start) < variables->size_bytes)
+    if (offset_in_variables(address) < lw_core->mram_variables.size_bytes)
         lw_fault("overrun: %s of %u bytes passes the end of the MRAM variables", call, size_bytes);
     lw_fault("overrun: %s of %u bytes at MRAM address %u, but the heap ends at %u", call,
              size_bytes, (uint32_t)address, lw_core->mram_heap.size_bytes);
@@ -126,9 +113,7 @@ static inline uint8_t *check_dma(const struct direction *direction, uintptr_t ad
     }
     check_buffer(direction, buffer, size_bytes, room_bytes);
     if (address % DMA_UNIT_BYTES != 0) {
-        lw_tolerate(LAPSE_MRAM_ALIGNMENT,
-                    "%s at MRAM address %u, which is not aligned to 8 bytes and is rounded down",
-                    call, (uint32_t)address);
+        report_misalignment(call, address);
         address -= address % DMA_UNIT_BYTES;
     }
     const struct place place = find_in_mram(address);
