@@ -10,6 +10,7 @@ function(dpu_program name source tasklets)
 endfunction()
 
 dpu_program(acts.dpu acts.c 4)
+dpu_program(extras.dpu extras.c 4)
 dpu_program(banks.dpu banks.c 1)
 dpu_program(laps.dpu laps.c 3)
 dpu_program(laps_scripted.dpu laps.c 3 -DSCRIPTED_COUNTER)

@@ -69,6 +69,28 @@ TEST(over_a_vendors_library_inner_calls_count_once_and_nothing_is_emulated)
     assert_flagged(report, false);
 }
 
+TEST(a_scatter_has_the_bytes_of_the_dpus_that_it_reaches)
+{
+    static const char *const commands[] = {ACTS " scatter", ACTS " scatter-queued",
+                                           VENDOR " scatter"};
+    for (size_t i = 0; i < sizeof commands / sizeof *commands; i++) {
+        const json_t *report = layered(commands[i]);
+        assert_real(calls_of(report, "write") + calls_of(report, "read"), 2);
+        assert_real(total_of(report, "write", "bytes"), 70 * 256);
+        assert_real(total_of(report, "read", "bytes"), 7 * 256);
+        assert_int_equal(count_warnings(report, NULL), 0);
+    }
+}
+
+TEST(a_scatter_that_the_vendors_library_queues_says_what_is_not_known)
+{
+    const json_t *report = layered(VENDOR " scatter-queued");
+    assert_real(total_of(report, "write", "bytes"), 70 * 256);
+    assert_contains(string_in(row_of(report, "write", "time"), "missing"), "DPU_XFER_ASYNC");
+    assert_int_equal(json_array_size(rows_of(report, "read", "bytes")), 0);
+    assert_contains(warning_of(report, "dpu-bytes-unknown"), "its bytes are left out");
+}
+
 TEST(energy_is_right_whatever_the_probes_constants_or_else_missing)
 {
     const json_t *report = layered("PROBE=swapped " VENDOR " launch launch launch");

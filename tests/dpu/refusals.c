@@ -12,7 +12,8 @@ TEST(status_codes_have_the_numbers_of_the_sdk)
 {
     assert_true(DPU_ERR_ALLOCATION == 4 && DPU_ERR_INVALID_SYMBOL_ACCESS == 11 &&
                 DPU_ERR_DPU_FAULT == 21 && DPU_ERR_ELF_INVALID_FILE == 22 &&
-                DPU_ERR_UNKNOWN_SYMBOL == 27 && DPU_ERR_TOO_MANY_TASKLETS == 36);
+                DPU_ERR_UNKNOWN_SYMBOL == 27 && DPU_ERR_TOO_MANY_TASKLETS == 36 &&
+                DPU_ERR_SG_NOT_MRAM_SYMBOL == 40);
     assert_string_equal(test_keep(dpu_error_to_string(DPU_ERR_MRAM_BUSY)), "DPU_ERR_MRAM_BUSY");
     assert_string_equal(test_keep(dpu_error_to_string(999)), "an unknown status");
 }

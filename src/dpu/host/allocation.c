@@ -9,6 +9,10 @@
 #include <sched.h>
 #include <sys/mman.h>
 
+enum {
+    FIRST_HEAP_ADDRESS = 1 << 30
+};
+
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct dpu_rank_t ranks[MOST_RANKS];
 
@@ -23,16 +27,28 @@ static void announce(void)
     lw_set_emulated();
 }
 
-static struct dpu_memory *map_memory(void)
+static void *reserve(uintptr_t wished_address, size_t size_bytes)
 {
-    struct dpu_memory *memory = mmap(NULL, sizeof *memory, PROT_READ | PROT_WRITE,
-                                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (memory == MAP_FAILED)
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+    void *pages = mmap((void *)wished_address, size_bytes, PROT_READ | PROT_WRITE,
+                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (pages == MAP_FAILED)
         return NULL;
     /* With huge pages, 8 bytes to each of 2,560 DPUs would take 5 GiB. */
-    madvise(memory, sizeof *memory, MADV_NOHUGEPAGE);
-    mprotect(memory->guard, sizeof memory->guard, PROT_NONE);
-    return memory;
+    madvise(pages, size_bytes, MADV_NOHUGEPAGE);
+    return pages;
+}
+
+/* Programs keep pointers into the WRAM heap in 32 bits, so it goes low down if that is free. */
+static bool map_memory(struct dpu_t *dpu)
+{
+    const size_t place = dpu->rank->id * DPUS_PER_RANK + (size_t)(dpu - dpu->rank->dpus);
+    if (!dpu->heap &&
+        (dpu->heap = reserve(FIRST_HEAP_ADDRESS + place * sizeof *dpu->heap, sizeof *dpu->heap)))
+        mprotect(dpu->heap->guard, sizeof dpu->heap->guard, PROT_NONE);
+    if (!dpu->memory)
+        dpu->memory = reserve(0, sizeof *dpu->memory);
+    return dpu->heap && dpu->memory;
 }
 
 /*
@@ -46,6 +62,7 @@ static void release(struct dpu_set_t set)
         for (struct dpu_t *dpu = rank->dpus; dpu < rank->dpus + rank->dpu_count; dpu++) {
             lw_dpu_unload(dpu);
             madvise(dpu->memory, sizeof *dpu->memory, MADV_DONTNEED);
+            madvise(dpu->heap, sizeof *dpu->heap, MADV_DONTNEED);
             if (dpu->has_huge_pages)
                 madvise(dpu->memory, sizeof *dpu->memory, MADV_NOHUGEPAGE);
         }
@@ -61,13 +78,14 @@ static bool populate(struct dpu_rank_t *rank, uint32_t first_number, uint32_t co
     rank->id = (uint32_t)(rank - ranks);
     for (; rank->dpu_count < count; rank->dpu_count++) {
         const uint32_t member = rank->dpu_count;
-        struct dpu_memory *earlier = rank->dpus[member].memory;
-        rank->dpus[member] = (struct dpu_t){.rank = rank,
-                                            .number = first_number + member,
-                                            .worker = (rank->id * (DPUS_PER_RANK + 1) + member) %
-                                                      lw_dpu_settings()->workers,
-                                            .memory = earlier ? earlier : map_memory()};
-        if (!rank->dpus[member].memory)
+        struct dpu_t *dpu = &rank->dpus[member];
+        *dpu = (struct dpu_t){.rank = rank,
+                              .number = first_number + member,
+                              .worker = (rank->id * (DPUS_PER_RANK + 1) + member) %
+                                        lw_dpu_settings()->workers,
+                              .memory = dpu->memory,
+                              .heap = dpu->heap};
+        if (!map_memory(dpu))
             return false;
     }
     return true;
@@ -76,9 +94,14 @@ static bool populate(struct dpu_rank_t *rank, uint32_t first_number, uint32_t co
 static void unmap_unused(void)
 {
     for (struct dpu_rank_t *rank = ranks; rank < ranks + MOST_RANKS; rank++)
-        for (uint32_t i = rank->dpu_count; i < DPUS_PER_RANK && rank->dpus[i].memory; i++) {
-            munmap(rank->dpus[i].memory, sizeof(struct dpu_memory));
-            rank->dpus[i].memory = NULL;
+        for (struct dpu_t *dpu = rank->dpus + rank->dpu_count; dpu < rank->dpus + DPUS_PER_RANK;
+             dpu++) {
+            if (dpu->memory)
+                munmap(dpu->memory, sizeof *dpu->memory);
+            if (dpu->heap)
+                munmap(dpu->heap, sizeof *dpu->heap);
+            dpu->memory = NULL;
+            dpu->heap = NULL;
         }
 }
 
@@ -117,8 +140,18 @@ static dpu_error_t take(const char *call, uint32_t dpu_count, struct dpu_set_t *
     return DPU_OK;
 }
 
+static void apply_profile(struct dpu_set_t set, const char *profile)
+{
+    static const char limit_key[] = "sgXferMaxBlocksPerDpu=";
+    const char *limit = strstr(profile, limit_key);
+    const uint32_t most_blocks =
+        limit ? (uint32_t)strtoul(limit + strlen(limit_key), NULL, 10) : lw_set_size(set);
+    for (uint32_t i = 0; i < set.list.nr_ranks; i++)
+        set.list.ranks[i]->most_blocks = strstr(profile, "sgXferEnable=true") ? most_blocks : 0;
+}
+
 static dpu_error_t allocate(const char *call, uint32_t count, uint32_t dpus_each,
-                            struct dpu_set_t *set)
+                            const char *profile, struct dpu_set_t *set)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     if (!lw_dpu_settings()->is_valid)
@@ -136,19 +169,19 @@ static dpu_error_t allocate(const char *call, uint32_t count, uint32_t dpus_each
                      call, wanted, dpus_each == 1 ? "DPUs" : "ranks", available,
                      lw_dpu_settings()->ranks, DPUS_PER_RANK);
     pthread_mutex_unlock(&lock);
+    if (status == DPU_OK)
+        apply_profile(*set, profile ? profile : "");
     return status;
 }
 
 dpu_error_t dpu_alloc(uint32_t count, const char *profile, struct dpu_set_t *set)
 {
-    (void)profile;
-    return allocate(__func__, count, 1, set);
+    return allocate(__func__, count, 1, profile, set);
 }
 
 dpu_error_t dpu_alloc_ranks(uint32_t count, const char *profile, struct dpu_set_t *set)
 {
-    (void)profile;
-    return allocate(__func__, count, DPUS_PER_RANK, set);
+    return allocate(__func__, count, DPUS_PER_RANK, profile, set);
 }
 
 static void tell_dma(struct dpu_set_t set)

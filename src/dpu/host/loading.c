@@ -53,7 +53,7 @@ static dpu_error_t install(struct dpu_t *dpu, struct dpu_program_t *program)
     memset(memory->heap_ends, 0, dpu->core.heap_used_bytes / DMA_UNIT_BYTES * sizeof(uint16_t));
     dpu->core = (struct core){
         .variables = {instance->wram, wram_bytes, program->variable_ends},
-        .heap = {memory->guard - program->heap_bytes, program->heap_bytes, memory->heap_ends},
+        .heap = {dpu->heap->guard - program->heap_bytes, program->heap_bytes, memory->heap_ends},
         .mram_variables = {instance->mram_variables, mram_bytes, NULL},
         .mram_heap = {memory->mram + mram_bytes, MRAM_BYTES - mram_bytes, NULL},
         .log = memory->log,

@@ -15,6 +15,7 @@ struct dpu_t {
     uint32_t worker;
     uint64_t launches;
     struct dpu_memory *memory;
+    struct dpu_heap *heap;
     bool has_huge_pages;
     void *prepared;
 
@@ -34,7 +35,11 @@ struct dpu_memory {
     char log[LOG_BYTES];
     uint16_t heap_ends[WRAM_BYTES / sizeof(uint16_t)];
     uint8_t variables[WRAM_BYTES]; /* while the DPU is not resident */
-    uint8_t heap[WRAM_BYTES];
+};
+
+/* The WRAM heap ends at the guard. */
+struct dpu_heap {
+    uint8_t room[WRAM_BYTES];
     uint8_t guard[GUARD_BYTES];
 };
 
@@ -44,6 +49,7 @@ struct dpu_rank_t {
     uint32_t id;
     uint32_t dpu_count; /* 0 while it is free */
     int numa_node;
+    uint32_t most_blocks;  /* for each DPU in a scatter-gather transfer; 0 if those are off */
     uint32_t member_count; /* of the allocation that begins with this rank */
     struct dpu_rank_t *members[MOST_RANKS];
     struct dpu_t dpus[DPUS_PER_RANK];

@@ -1,4 +1,5 @@
-/* Transfers between the host and DPUs. One that is refused has moved nothing. */
+#include "transfer.h"
+
 #include "message.h"
 #include "worker.h"
 
@@ -9,25 +10,12 @@ enum {
     HUGE_PAGE_BYTES = 2 << 20
 };
 
-struct transfer {
-    const char *call;
-    dpu_xfer_t direction;
-    bool is_named; /* else `symbol` is given */
-    const char *name;
-    struct dpu_symbol_t symbol;
-    uint32_t offset;
-    size_t length;
-    dpu_xfer_flags_t flags;
-    bool is_pushed; /* each DPU has its own buffer, if any; else all have `buffer` */
-    const void *buffer;
-};
-
 static void *buffer_for(const struct transfer *transfer, const struct dpu_t *dpu)
 {
     return transfer->is_pushed ? dpu->prepared : (void *)transfer->buffer;
 }
 
-static bool is_in_mram(const struct transfer *transfer)
+bool lw_transfer_is_in_mram(const struct transfer *transfer)
 {
     return transfer->symbol.address >= MRAM_ADDRESS;
 }
@@ -65,7 +53,7 @@ static dpu_error_t check_range(struct dpu_set_t set, const struct transfer *tran
         return REFUSE(DPU_ERR_INVALID_SYMBOL_ACCESS,
                       "%s: %zu bytes at offset %u pass the end of %.200s, which has %u",
                       transfer->call, transfer->length, transfer->offset, name, symbol.size);
-    const bool is_mram = is_in_mram(transfer);
+    const bool is_mram = lw_transfer_is_in_mram(transfer);
     const dpu_error_t status = is_mram ? DPU_ERR_INVALID_MRAM_ACCESS : DPU_ERR_INVALID_WRAM_ACCESS;
     const uint32_t unit_bytes = is_mram ? DMA_UNIT_BYTES : WRAM_WORD_BYTES;
     if (transfer->offset % unit_bytes != 0 || transfer->length % unit_bytes != 0)
@@ -83,7 +71,7 @@ static dpu_error_t check_range(struct dpu_set_t set, const struct transfer *tran
 static dpu_error_t take_turn(struct dpu_set_t set, const struct transfer *transfer)
 {
     const bool is_queued = transfer->flags & DPU_XFER_ASYNC;
-    if (!is_queued && !is_in_mram(transfer))
+    if (!is_queued && !lw_transfer_is_in_mram(transfer))
         return DPU_OK;
     if (!is_queued && lw_dpu_settings()->is_strict && !lw_workers_are_done(set))
         return REFUSE(DPU_ERR_MRAM_BUSY,
@@ -113,8 +101,8 @@ static void use_huge_pages(struct dpu_t *dpu, uint8_t *start, size_t size_bytes)
     dpu->has_huge_pages = true;
 }
 
-static void copy_mram(struct dpu_t *dpu, dpu_xfer_t direction, uint32_t address, uint8_t *buffer,
-                      size_t size_bytes)
+void lw_transfer_copy_mram(struct dpu_t *dpu, dpu_xfer_t direction, uint32_t address,
+                           uint8_t *buffer, size_t size_bytes)
 {
     const uint32_t heap_start = dpu->core.mram_variables.size_bytes;
     size_t before_heap = address < heap_start ? heap_start - address : 0;
@@ -127,22 +115,28 @@ static void copy_mram(struct dpu_t *dpu, dpu_xfer_t direction, uint32_t address,
     copy(direction, in_heap, buffer + before_heap, size_bytes - before_heap);
 }
 
-static dpu_error_t attempt(struct dpu_set_t set, struct transfer *transfer)
+dpu_error_t lw_transfer_admit(struct dpu_set_t set, struct transfer *transfer)
 {
     if (transfer->direction != DPU_XFER_TO_DPU && transfer->direction != DPU_XFER_FROM_DPU)
         return REFUSE(DPU_ERR_INVALID_MEMORY_TRANSFER,
                       "%s: the direction must be DPU_XFER_TO_DPU or DPU_XFER_FROM_DPU",
                       transfer->call);
-    if (!transfer->is_pushed && !transfer->buffer && transfer->length > 0)
-        return REFUSE(DPU_ERR_INVALID_MEMORY_TRANSFER, "%s: the buffer is NULL", transfer->call);
     TRY(check_programs(set, transfer));
     TRY(check_range(set, transfer));
-    TRY(take_turn(set, transfer));
+    return take_turn(set, transfer);
+}
+
+static dpu_error_t attempt(struct dpu_set_t set, struct transfer *transfer)
+{
+    if (!transfer->is_pushed && !transfer->buffer && transfer->length > 0)
+        return REFUSE(DPU_ERR_INVALID_MEMORY_TRANSFER, "%s: the buffer is NULL", transfer->call);
+    TRY(lw_transfer_admit(set, transfer));
     const uint32_t address = transfer->symbol.address + transfer->offset;
     EACH_DPU(dpu, set) {
         void *buffer = buffer_for(transfer, dpu);
-        if (buffer && is_in_mram(transfer))
-            copy_mram(dpu, transfer->direction, address - MRAM_ADDRESS, buffer, transfer->length);
+        if (buffer && lw_transfer_is_in_mram(transfer))
+            lw_transfer_copy_mram(dpu, transfer->direction, address - MRAM_ADDRESS, buffer,
+                                  transfer->length);
         else if (buffer)
             lw_workers_copy_wram(dpu, transfer->direction, address, buffer, transfer->length);
     }

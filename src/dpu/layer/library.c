@@ -38,3 +38,12 @@ bool lw_library_is_emulated(void)
 {
     return REAL(lw_dpu_get_totals) != NULL;
 }
+
+struct size lw_size_of(struct dpu_set_t set)
+{
+    uint32_t dpus, ranks;
+    if (CALL(dpu_get_nr_dpus, set, &dpus) != DPU_OK ||
+        CALL(dpu_get_nr_ranks, set, &ranks) != DPU_OK)
+        return (struct size){0, 0};
+    return (struct size){dpus, ranks};
+}

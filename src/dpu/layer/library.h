@@ -22,4 +22,11 @@ void *lw_library_find(const char *name, void **cache);
 
 bool lw_library_is_emulated(void);
 
+struct size {
+    int64_t dpus, ranks;
+};
+
+/* All zeroes for a set that is not valid. */
+struct size lw_size_of(struct dpu_set_t set);
+
 #endif

@@ -37,6 +37,32 @@ static void pull_queued(void)
     push(DPU_XFER_FROM_DPU, DPU_XFER_ASYNC);
 }
 
+/* An empty block, and two halves of `data`, for every DPU whose number is a multiple of a step. */
+static bool get_block(struct sg_block_info *block, uint32_t index, uint32_t number, void *step)
+{
+    *block = (struct sg_block_info){(uint8_t *)data, number == 0 ? 0 : sizeof data / 2};
+    return number < (index % *(const uint32_t *)step == 0 ? 3 : 1);
+}
+
+static void scatter(dpu_xfer_t direction, uint32_t step, dpu_sg_xfer_flags_t flags)
+{
+    DPU_ASSERT(dpu_push_sg_xfer(set, direction, DPU_MRAM_HEAP_POINTER_NAME, 0, sizeof data,
+                                &(get_block_t){get_block, &step, sizeof step}, flags));
+}
+
+/* To all DPUs, and from 7. */
+static void scatter_both_ways(void)
+{
+    scatter(DPU_XFER_TO_DPU, 1, DPU_SG_XFER_DEFAULT);
+    scatter(DPU_XFER_FROM_DPU, 10, DPU_SG_XFER_DISABLE_LENGTH_CHECK);
+}
+
+static void scatter_queued(void)
+{
+    scatter(DPU_XFER_TO_DPU, 1, DPU_SG_XFER_ASYNC);
+    scatter(DPU_XFER_FROM_DPU, 10, DPU_SG_XFER_ASYNC | DPU_SG_XFER_DISABLE_LENGTH_CHECK);
+}
+
 static void copy_from_each(void)
 {
     DPU_FOREACH(set, dpu)
@@ -152,6 +178,8 @@ static const struct {
 } steps[] = {{"order", order_doubling},
              {"push", push_to_some},
              {"pull", pull_queued},
+             {"scatter", scatter_both_ways},
+             {"scatter-queued", scatter_queued},
              {"copy", copy_from_each},
              {"fail", copy_to_nothing},
              {"launch", launch},
@@ -181,7 +209,7 @@ static void work_early(void)
 int main(int argc, char **argv)
 {
     work_early();
-    DPU_ASSERT(dpu_alloc(70, NULL, &set));
+    DPU_ASSERT(dpu_alloc(70, "sgXferEnable=true", &set));
     work_early();
     DPU_ASSERT(dpu_load(set, argv[1], &program));
     for (int i = 2; i < argc; i++)

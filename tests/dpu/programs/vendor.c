@@ -130,6 +130,25 @@ dpu_error_t dpu_copy_from(struct dpu_set_t set, const char *name, uint32_t offse
     return dpu_push_xfer(set, DPU_XFER_FROM_DPU, name, offset, length, DPU_XFER_DEFAULT);
 }
 
+dpu_error_t dpu_push_sg_xfer_symbol(struct dpu_set_t set, dpu_xfer_t direction,
+                                    struct dpu_symbol_t symbol, uint32_t offset, size_t length,
+                                    get_block_t *blocks, dpu_sg_xfer_flags_t flags)
+{
+    struct sg_block_info block;
+    for (uint32_t dpu = 0; dpu < dpu_count && !(flags & DPU_SG_XFER_ASYNC); dpu++)
+        for (uint32_t i = 0; blocks->f(&block, dpu, i, blocks->args); i++)
+            continue;
+    return DPU_OK;
+}
+
+dpu_error_t dpu_push_sg_xfer(struct dpu_set_t set, dpu_xfer_t direction, const char *name,
+                             uint32_t offset, size_t length, get_block_t *blocks,
+                             dpu_sg_xfer_flags_t flags)
+{
+    return dpu_push_sg_xfer_symbol(set, direction, (struct dpu_symbol_t){0}, offset, length, blocks,
+                                   flags);
+}
+
 dpu_error_t dpu_probe_init(const char *name, struct dpu_probe_t *probe)
 {
     volatile size_t size_bytes = 1000;

@@ -24,7 +24,8 @@ extern "C" {
 #define DPU_ALLOCATE_ALL UINT_MAX
 
 /*
- * The profile is ignored. A set takes whole ranks, and uses as many of their DPUs as it asks for.
+ * A set takes whole ranks, and uses as many of their DPUs as it asks for. Of the profile, only
+ * sgXferEnable and sgXferMaxBlocksPerDpu count.
  */
 dpu_error_t dpu_alloc(uint32_t count, const char *profile, struct dpu_set_t *set);
 dpu_error_t dpu_alloc_ranks(uint32_t count, const char *profile, struct dpu_set_t *set);
@@ -84,6 +85,36 @@ dpu_error_t dpu_copy_to_symbol(struct dpu_set_t set, struct dpu_symbol_t symbol,
                                const void *source, size_t length);
 dpu_error_t dpu_copy_from_symbol(struct dpu_set_t set, struct dpu_symbol_t symbol, uint32_t offset,
                                  void *target, size_t length);
+
+typedef enum {
+    DPU_SG_XFER_DEFAULT = 0,
+    DPU_SG_XFER_ASYNC = DPU_XFER_ASYNC,
+    /* Blocks are cut at the length, or padded with zeroes. A DPU that has none is left alone. */
+    DPU_SG_XFER_DISABLE_LENGTH_CHECK = 4
+} dpu_sg_xfer_flags_t;
+
+struct sg_block_info {
+    uint8_t *addr;
+    uint32_t length;
+};
+
+/* Describes a block, or gives false after a DPU's last. `args` is a copy of the caller's. */
+typedef bool (*get_block_func_t)(struct sg_block_info *block, uint32_t dpu_index,
+                                 uint32_t block_index, void *args);
+
+typedef struct get_block_t {
+    get_block_func_t f;
+    void *args;
+    size_t args_size;
+} get_block_t;
+
+/* Between `length` bytes of each DPU's MRAM and any number of the host's blocks. */
+dpu_error_t dpu_push_sg_xfer(struct dpu_set_t set, dpu_xfer_t direction, const char *name,
+                             uint32_t offset, size_t length, get_block_t *blocks,
+                             dpu_sg_xfer_flags_t flags);
+dpu_error_t dpu_push_sg_xfer_symbol(struct dpu_set_t set, dpu_xfer_t direction,
+                                    struct dpu_symbol_t symbol, uint32_t offset, size_t length,
+                                    get_block_t *blocks, dpu_sg_xfer_flags_t flags);
 
 /* Writes what the DPUs printed in their last launch. */
 dpu_error_t dpu_log_read(struct dpu_set_t set, FILE *stream);

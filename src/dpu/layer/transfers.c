@@ -1,0 +1,180 @@
+/* The phases `write` and `read`, and their bytes. */
+#include "entry.h"
+#include "kernel.h"
+#include "prepared.h"
+#include "reach.h"
+
+#include <lapwing/collector.h>
+#include <lapwing/layer.h>
+
+dpu_error_t dpu_prepare_xfer(struct dpu_set_t set, void *buffer)
+{
+    ENTER(dpu_prepare_xfer, set, buffer);
+    const dpu_error_t status = CALL(dpu_prepare_xfer, set, buffer);
+    if (status == DPU_OK)
+        (buffer ? lw_prepared_add : lw_prepared_remove)(set);
+    return lw_entry_leave(__func__, status);
+}
+
+struct transfer {
+    struct dpu_set_t set;
+    dpu_xfer_t direction;
+    const char *name; /* of the symbol, if it has one */
+    size_t length;
+    dpu_xfer_flags_t flags;
+    bool is_pushed;
+};
+
+static const char *phase_of(const struct transfer *transfer)
+{
+    return transfer->direction == DPU_XFER_TO_DPU ? "write" : "read";
+}
+
+/* What lapwing/upmem.h moves is not the program's work. */
+static bool is_measured(const struct transfer *transfer)
+{
+    return !transfer->name || strncmp(transfer->name, "lw_upmem_", strlen("lw_upmem_")) != 0;
+}
+
+/* The vendor's library only queues such a transfer. The back end waits, and then performs it. */
+static bool is_queued(const struct transfer *transfer)
+{
+    return (transfer->flags & DPU_XFER_ASYNC) && !lw_library_is_emulated();
+}
+
+/* An empty transfer waits as dpu_sync does, but leaves a DPU's fault for the program to find. */
+static void await_launch(struct dpu_set_t set)
+{
+    CALL(dpu_broadcast_to_symbol, set, (struct dpu_symbol_t){0}, 0, NULL, 0, DPU_XFER_ASYNC);
+}
+
+/* Gives the bytes that the transfer is to move. */
+static uint64_t begin_transfer(const struct transfer *transfer)
+{
+    if (!is_measured(transfer))
+        return 0;
+    if (lw_kernel_watch() && (transfer->flags & DPU_XFER_ASYNC) && !is_queued(transfer))
+        await_launch(transfer->set);
+    uint64_t dpus = (uint64_t)lw_size_of(transfer->set).dpus;
+    if (transfer->is_pushed && dpus > 0) {
+        dpus = lw_prepared_count(transfer->set);
+        if (!(transfer->flags & DPU_XFER_NO_RESET))
+            lw_prepared_remove(transfer->set);
+    }
+    if (!is_queued(transfer))
+        lw_begin(phase_of(transfer));
+    return dpus * transfer->length;
+}
+
+static void end_transfer(const struct transfer *transfer, uint64_t bytes)
+{
+    if (is_queued(transfer)) {
+        struct lw_pending *phase = lw_pending_on_thread_(lw_parent(), phase_of(transfer));
+        lw_pending_work(phase, bytes, 0);
+        lw_pending_fail(phase, "a transfer was queued with DPU_XFER_ASYNC; its time is in sync");
+    } else if (is_measured(transfer)) {
+        lw_bytes(bytes);
+        lw_end(phase_of(transfer));
+    }
+}
+
+#define FIELDS(...)                                                                                \
+    {                                                                                              \
+        set, __VA_ARGS__                                                                           \
+    }
+#define TRANSFER(fields, function, ...)                                                            \
+    ENTER(function, __VA_ARGS__);                                                                  \
+    const struct transfer transfer = FIELDS fields;                                                \
+    const uint64_t bytes = begin_transfer(&transfer);                                              \
+    const dpu_error_t status = CALL(function, __VA_ARGS__);                                        \
+    end_transfer(&transfer, status == DPU_OK ? bytes : 0);                                         \
+    return lw_entry_leave(__func__, status)
+
+dpu_error_t dpu_push_xfer(struct dpu_set_t set, dpu_xfer_t direction, const char *name,
+                          uint32_t offset, size_t length, dpu_xfer_flags_t flags)
+{
+    TRANSFER((direction, name, length, flags, true), dpu_push_xfer, set, direction, name, offset,
+             length, flags);
+}
+
+dpu_error_t dpu_push_xfer_symbol(struct dpu_set_t set, dpu_xfer_t direction,
+                                 struct dpu_symbol_t symbol, uint32_t offset, size_t length,
+                                 dpu_xfer_flags_t flags)
+{
+    TRANSFER((direction, NULL, length, flags, true), dpu_push_xfer_symbol, set, direction, symbol,
+             offset, length, flags);
+}
+
+dpu_error_t dpu_broadcast_to(struct dpu_set_t set, const char *name, uint32_t offset,
+                             const void *source, size_t length, dpu_xfer_flags_t flags)
+{
+    TRANSFER((DPU_XFER_TO_DPU, name, length, flags, false), dpu_broadcast_to, set, name, offset,
+             source, length, flags);
+}
+
+dpu_error_t dpu_broadcast_to_symbol(struct dpu_set_t set, struct dpu_symbol_t symbol,
+                                    uint32_t offset, const void *source, size_t length,
+                                    dpu_xfer_flags_t flags)
+{
+    TRANSFER((DPU_XFER_TO_DPU, NULL, length, flags, false), dpu_broadcast_to_symbol, set, symbol,
+             offset, source, length, flags);
+}
+
+dpu_error_t dpu_copy_to(struct dpu_set_t set, const char *name, uint32_t offset, const void *source,
+                        size_t length)
+{
+    TRANSFER((DPU_XFER_TO_DPU, name, length, DPU_XFER_DEFAULT, false), dpu_copy_to, set, name,
+             offset, source, length);
+}
+
+dpu_error_t dpu_copy_to_symbol(struct dpu_set_t set, struct dpu_symbol_t symbol, uint32_t offset,
+                               const void *source, size_t length)
+{
+    TRANSFER((DPU_XFER_TO_DPU, NULL, length, DPU_XFER_DEFAULT, false), dpu_copy_to_symbol, set,
+             symbol, offset, source, length);
+}
+
+dpu_error_t dpu_copy_from(struct dpu_set_t set, const char *name, uint32_t offset, void *target,
+                          size_t length)
+{
+    TRANSFER((DPU_XFER_FROM_DPU, name, length, DPU_XFER_DEFAULT, false), dpu_copy_from, set, name,
+             offset, target, length);
+}
+
+dpu_error_t dpu_copy_from_symbol(struct dpu_set_t set, struct dpu_symbol_t symbol, uint32_t offset,
+                                 void *target, size_t length)
+{
+    TRANSFER((DPU_XFER_FROM_DPU, NULL, length, DPU_XFER_DEFAULT, false), dpu_copy_from_symbol, set,
+             symbol, offset, target, length);
+}
+
+/* Without the check of their length, only the blocks tell which DPUs take part. */
+#define SCATTER(symbol_name, function, symbol)                                                     \
+    ENTER(function, set, direction, symbol, offset, length, blocks, flags);                        \
+    const dpu_xfer_flags_t timing = flags & DPU_SG_XFER_ASYNC ? DPU_XFER_ASYNC : DPU_XFER_DEFAULT; \
+    const struct transfer transfer = {set, direction, symbol_name, length, timing, false};         \
+    const bool is_uneven = blocks && blocks->f && (flags & DPU_SG_XFER_DISABLE_LENGTH_CHECK);      \
+    struct reach reach;                                                                            \
+    if (is_uneven)                                                                                 \
+        blocks = lw_reach_watch(&reach, blocks, is_queued(&transfer));                             \
+    uint64_t bytes = begin_transfer(&transfer);                                                    \
+    const dpu_error_t status =                                                                     \
+        CALL(function, set, direction, symbol, offset, length, blocks, flags);                     \
+    if (is_uneven)                                                                                 \
+        bytes = lw_reach_finish(&reach) * length;                                                  \
+    end_transfer(&transfer, status == DPU_OK ? bytes : 0);                                         \
+    return lw_entry_leave(__func__, status)
+
+dpu_error_t dpu_push_sg_xfer(struct dpu_set_t set, dpu_xfer_t direction, const char *name,
+                             uint32_t offset, size_t length, get_block_t *blocks,
+                             dpu_sg_xfer_flags_t flags)
+{
+    SCATTER(name, dpu_push_sg_xfer, name);
+}
+
+dpu_error_t dpu_push_sg_xfer_symbol(struct dpu_set_t set, dpu_xfer_t direction,
+                                    struct dpu_symbol_t symbol, uint32_t offset, size_t length,
+                                    get_block_t *blocks, dpu_sg_xfer_flags_t flags)
+{
+    SCATTER(NULL, dpu_push_sg_xfer_symbol, symbol);
+}
