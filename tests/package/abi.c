@@ -23,11 +23,12 @@ static void edit(const char *file, const char *script)
              file, file);
 }
 
-/* Links the library again from its objects, under the copy's version script. */
+/* Links the library again under the copy's version script, beside that of an earlier version. */
 static struct outcome check_copy(void)
 {
     shell_ok("mkdir -p built/lib && cp -P $(find " TEST_BUILD_DIR
              "/lib* -name 'liblapwing*.so*') built/lib");
+    shell_ok("cp built/lib/liblapwing.so built/lib/liblapwing.so.0.0.1");
     write_file("added.c", "void lw_added(void) {}\n");
     shell_ok(TEST_CC " -shared -fPIC added.c -o $(realpath built/lib/liblapwing.so) "
                      "-Wl,-soname,liblapwing.so.0,--version-script=copy/src/"
