@@ -1,4 +1,5 @@
 /* Blocks of one size. An allocator is the head of the list that links its free blocks. */
+#include "../units.h"
 #include "heap.h"
 #include "scheduler.h"
 
@@ -15,7 +16,7 @@ static void push(fsb_allocator_t allocator, void *block)
 fsb_allocator_t fsb_alloc(unsigned int block_bytes, unsigned int count)
 {
     lw_enter();
-    const uint64_t units = block_bytes == 0 ? 1 : (block_bytes - 1) / DMA_UNIT_BYTES + 1;
+    const uint64_t units = block_bytes == 0 ? 1 : lw_dma_units_in(block_bytes);
     const uint64_t step_bytes = units * DMA_UNIT_BYTES;
     uint8_t *first = lw_heap_take(__func__, step_bytes * count + DMA_UNIT_BYTES);
     uint8_t *end = first + step_bytes * count;

@@ -23,6 +23,11 @@ struct place {
     size_t room_bytes;
 };
 
+static uint32_t offset_in_variables(uintptr_t address)
+{
+    return (uint32_t)(address - (uintptr_t)lw_core->mram_variables.start);
+}
+
 /* Only 32 bits count, as on a DPU. The loader keeps the variables' clear of the heap's. */
 static inline struct place find_in_mram(uintptr_t address)
 {
@@ -30,27 +35,24 @@ static inline struct place find_in_mram(uintptr_t address)
     uint32_t offset = (uint32_t)address;
     if (offset >= area->size_bytes) {
         area = &lw_core->mram_variables;
-        offset -= (uint32_t)(uintptr_t)area->start;
+        offset = offset_in_variables(address);
     }
     if (offset >= area->size_bytes)
         return (struct place){NULL, 0};
     return (struct place){area->start + offset, area->size_bytes - offset};
 }
 
-static uint32_t offset_in_variables(uintptr_t address)
-{
-    return (uint32_t)(address - (uintptr_t)lw_core->mram_variables.start);
-}
+#define ROUNDED ", which is not aligned to 8 bytes and is rounded down"
 
 /* A variable's address is the host's, and would mean nothing to the reader. */
 static void report_misalignment(const char *call, uintptr_t address)
 {
-    const bool is_variable = offset_in_variables(address) < lw_core->mram_variables.size_bytes;
-    lw_tolerate(LAPSE_MRAM_ALIGNMENT,
-                "%s at %s %u%s, which is not aligned to 8 bytes and is rounded down", call,
-                is_variable ? "byte" : "MRAM address",
-                is_variable ? offset_in_variables(address) : (uint32_t)address,
-                is_variable ? " of the MRAM variables" : "");
+    const uint32_t offset = offset_in_variables(address);
+    if (offset < lw_core->mram_variables.size_bytes)
+        lw_tolerate(LAPSE_MRAM_ALIGNMENT, "%s at byte %u of the MRAM variables" ROUNDED, call,
+                    offset);
+    else
+        lw_tolerate(LAPSE_MRAM_ALIGNMENT, "%s at MRAM address %u" ROUNDED, call, (uint32_t)address);
 }
 
 static _Noreturn void refuse_mram_range(const char *call, uintptr_t address, uint32_t size_bytes)

@@ -1,21 +1,17 @@
 #include "heap.h"
 
+#include "../units.h"
 #include "scheduler.h"
 
 #include <alloc.h>
 #include <inttypes.h>
 #include <string.h>
 
-static size_t units_in(size_t size_bytes)
-{
-    return (size_bytes + DMA_UNIT_BYTES - 1) / DMA_UNIT_BYTES;
-}
-
 void lw_heap_mark(const uint8_t *start, size_t size_bytes)
 {
     const struct area *heap = &lw_core->heap;
-    const size_t first = units_in((size_t)(start - heap->start));
-    const size_t end = first + units_in(size_bytes);
+    const size_t first = lw_dma_units_in((size_t)(start - heap->start));
+    const size_t end = first + lw_dma_units_in(size_bytes);
     for (size_t unit = first; unit < end; unit++)
         heap->ends[unit] = (uint16_t)end;
 }
@@ -29,7 +25,7 @@ uint8_t *lw_heap_take(const char *call, uint64_t size_bytes)
                  "less, or call mem_reset",
                  call, size_bytes, heap->size_bytes - used_bytes, heap->size_bytes);
     lw_heap_mark(heap->start + used_bytes, size_bytes);
-    lw_core->heap_used_bytes += (uint32_t)units_in(size_bytes) * DMA_UNIT_BYTES;
+    lw_core->heap_used_bytes += (uint32_t)lw_dma_units_in(size_bytes) * DMA_UNIT_BYTES;
     return heap->start + used_bytes;
 }
 
@@ -44,7 +40,7 @@ void *mem_alloc(size_t size_bytes)
 void *mem_reset(void)
 {
     lw_enter();
-    memset(lw_core->heap.ends, 0, units_in(lw_core->heap_used_bytes) * sizeof(uint16_t));
+    memset(lw_core->heap.ends, 0, lw_dma_units_in(lw_core->heap_used_bytes) * sizeof(uint16_t));
     lw_core->heap_used_bytes = 0;
     lw_leave();
     return lw_core->heap.start;

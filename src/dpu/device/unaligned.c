@@ -1,4 +1,5 @@
 /* Unaligned access to MRAM. It makes the calls that a program would, so each DMA is checked. */
+#include "../units.h"
 #include "scheduler.h"
 
 #include <mram_unaligned.h>
@@ -38,7 +39,7 @@ void lw_dpu_close_word_(void *place, const uint64_t *word)
 
 void *mram_read_unaligned(const void *from, void *buffer, unsigned int size_bytes)
 {
-    const uint32_t units = (lead_of(from) + size_bytes + DMA_UNIT_BYTES - 1) / DMA_UNIT_BYTES;
+    const uint32_t units = (uint32_t)lw_dma_units_in(lead_of(from) + size_bytes);
     mram_read((const uint8_t *)from - lead_of(from), buffer, units * DMA_UNIT_BYTES);
     return (uint8_t *)buffer + lead_of(from);
 }

@@ -1,5 +1,6 @@
 #include "program.h"
 
+#include "../units.h"
 #include "message.h"
 
 #include <dlfcn.h>
@@ -44,8 +45,7 @@ static void mark_variable_ends(struct dpu_program_t *program)
         const struct variable *variable = &program->image.variables[i];
         if (variable->is_in_mram)
             continue;
-        const uint32_t end =
-            (variable->offset + variable->size_bytes + DMA_UNIT_BYTES - 1) / DMA_UNIT_BYTES;
+        const uint32_t end = (uint32_t)lw_dma_units_in(variable->offset + variable->size_bytes);
         for (uint32_t unit = variable->offset / DMA_UNIT_BYTES; unit < end; unit++)
             if (program->variable_ends[unit] < end)
                 program->variable_ends[unit] = (uint16_t)end;

@@ -125,25 +125,16 @@ static dpu_error_t scatter(struct dpu_set_t set, struct transfer transfer,
     return status;
 }
 
-#define SCATTER(...)                                                                               \
-    scatter(set,                                                                                   \
-            (struct transfer){.call = __func__,                                                    \
-                              .direction = direction,                                              \
-                              .offset = offset,                                                    \
-                              .length = length,                                                    \
-                              __VA_ARGS__},                                                        \
-            blocks, flags)
-
 dpu_error_t dpu_push_sg_xfer(struct dpu_set_t set, dpu_xfer_t direction, const char *name,
                              uint32_t offset, size_t length, get_block_t *blocks,
                              dpu_sg_xfer_flags_t flags)
 {
-    return SCATTER(.is_named = true, .name = name);
+    return scatter(set, TRANSFER(NAMED, .direction = direction), blocks, flags);
 }
 
 dpu_error_t dpu_push_sg_xfer_symbol(struct dpu_set_t set, dpu_xfer_t direction,
                                     struct dpu_symbol_t symbol, uint32_t offset, size_t length,
                                     get_block_t *blocks, dpu_sg_xfer_flags_t flags)
 {
-    return SCATTER(.symbol = symbol);
+    return scatter(set, TRANSFER(.symbol = symbol, .direction = direction), blocks, flags);
 }

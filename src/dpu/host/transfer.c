@@ -165,10 +165,7 @@ dpu_error_t dpu_prepare_xfer(struct dpu_set_t set, void *buffer)
     return DPU_OK;
 }
 
-#define PERFORM(...)                                                                               \
-    perform(set,                                                                                   \
-            (struct transfer){.call = __func__, .offset = offset, .length = length, __VA_ARGS__})
-#define NAMED .is_named = true, .name = name
+#define PERFORM(...) perform(set, TRANSFER(__VA_ARGS__))
 
 dpu_error_t dpu_push_xfer(struct dpu_set_t set, dpu_xfer_t direction, const char *name,
                           uint32_t offset, size_t length, dpu_xfer_flags_t flags)

@@ -17,6 +17,11 @@ struct transfer {
     const void *buffer;
 };
 
+/* For the SDK's functions, whose parameters have these names. */
+#define TRANSFER(...)                                                                              \
+    ((struct transfer){.call = __func__, .offset = offset, .length = length, __VA_ARGS__})
+#define NAMED .is_named = true, .name = name
+
 /* Finds the symbol, checks the range, and waits for a launch that must end first. */
 dpu_error_t lw_transfer_admit(struct dpu_set_t set, struct transfer *transfer);
 bool lw_transfer_is_in_mram(const struct transfer *transfer);

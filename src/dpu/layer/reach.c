@@ -27,13 +27,16 @@ static bool count_block(struct sg_block_info *block, uint32_t dpu_index, uint32_
 get_block_t *lw_reach_watch(struct reach *reach, get_block_t *blocks, bool is_queued)
 {
     *reach = (struct reach){0};
+    if (is_queued) {
+        lw_device_warn_("dpu-bytes-unknown",
+                        "a queued transfer with DPU_SG_XFER_DISABLE_LENGTH_CHECK does not say "
+                        "which DPUs it reaches, so its bytes are left out");
+        return blocks;
+    }
     const size_t size_bytes = sizeof(struct arguments) + blocks->args_size;
-    struct arguments *arguments = is_queued ? NULL : malloc(size_bytes);
+    struct arguments *arguments = malloc(size_bytes);
     if (!arguments) {
-        lw_device_warn_(is_queued ? "dpu-bytes-unknown" : "out-of-memory",
-                        is_queued ? "a queued transfer with DPU_SG_XFER_DISABLE_LENGTH_CHECK does "
-                                    "not say which DPUs it reaches, so its bytes are left out"
-                                  : "memory ran out, so some transfers lack bytes");
+        lw_device_warn_("out-of-memory", "memory ran out, so some transfers lack bytes");
         return blocks;
     }
     *arguments = (struct arguments){blocks->f, &reach->dpus};

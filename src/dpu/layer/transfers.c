@@ -23,6 +23,8 @@ struct transfer {
     size_t length;
     dpu_xfer_flags_t flags;
     bool is_pushed;
+    get_block_t **uneven; /* the call's argument, if only its blocks tell which DPUs take part */
+    struct reach reach;
 };
 
 static const char *phase_of(const struct transfer *transfer)
@@ -48,11 +50,14 @@ static void await_launch(struct dpu_set_t set)
     CALL(dpu_broadcast_to_symbol, set, (struct dpu_symbol_t){0}, 0, NULL, 0, DPU_XFER_ASYNC);
 }
 
-/* Gives the bytes that the transfer is to move. */
-static uint64_t begin_transfer(const struct transfer *transfer)
+/* Gives the number of DPUs that the transfer is for. */
+static uint64_t begin_transfer(struct transfer *transfer)
 {
     if (!is_measured(transfer))
         return 0;
+    if (transfer->uneven)
+        *transfer->uneven =
+            lw_reach_watch(&transfer->reach, *transfer->uneven, is_queued(transfer));
     if (lw_kernel_watch() && (transfer->flags & DPU_XFER_ASYNC) && !is_queued(transfer))
         await_launch(transfer->set);
     uint64_t dpus = (uint64_t)lw_size_of(transfer->set).dpus;
@@ -63,11 +68,14 @@ static uint64_t begin_transfer(const struct transfer *transfer)
     }
     if (!is_queued(transfer))
         lw_begin(phase_of(transfer));
-    return dpus * transfer->length;
+    return dpus;
 }
 
-static void end_transfer(const struct transfer *transfer, uint64_t bytes)
+static void end_transfer(struct transfer *transfer, uint64_t dpus, dpu_error_t status)
 {
+    if (transfer->uneven)
+        dpus = lw_reach_finish(&transfer->reach);
+    const uint64_t bytes = status == DPU_OK ? dpus * transfer->length : 0;
     if (is_queued(transfer)) {
         struct lw_pending *phase = lw_pending_on_thread_(lw_parent(), phase_of(transfer));
         lw_pending_work(phase, bytes, 0);
@@ -84,97 +92,92 @@ static void end_transfer(const struct transfer *transfer, uint64_t bytes)
     }
 #define TRANSFER(fields, function, ...)                                                            \
     ENTER(function, __VA_ARGS__);                                                                  \
-    const struct transfer transfer = FIELDS fields;                                                \
-    const uint64_t bytes = begin_transfer(&transfer);                                              \
+    struct transfer transfer = FIELDS fields;                                                      \
+    const uint64_t dpus = begin_transfer(&transfer);                                               \
     const dpu_error_t status = CALL(function, __VA_ARGS__);                                        \
-    end_transfer(&transfer, status == DPU_OK ? bytes : 0);                                         \
+    end_transfer(&transfer, dpus, status);                                                         \
     return lw_entry_leave(__func__, status)
 
 dpu_error_t dpu_push_xfer(struct dpu_set_t set, dpu_xfer_t direction, const char *name,
                           uint32_t offset, size_t length, dpu_xfer_flags_t flags)
 {
-    TRANSFER((direction, name, length, flags, true), dpu_push_xfer, set, direction, name, offset,
-             length, flags);
+    TRANSFER((direction, name, length, flags, .is_pushed = true), dpu_push_xfer, set, direction,
+             name, offset, length, flags);
 }
 
 dpu_error_t dpu_push_xfer_symbol(struct dpu_set_t set, dpu_xfer_t direction,
                                  struct dpu_symbol_t symbol, uint32_t offset, size_t length,
                                  dpu_xfer_flags_t flags)
 {
-    TRANSFER((direction, NULL, length, flags, true), dpu_push_xfer_symbol, set, direction, symbol,
-             offset, length, flags);
+    TRANSFER((direction, NULL, length, flags, .is_pushed = true), dpu_push_xfer_symbol, set,
+             direction, symbol, offset, length, flags);
 }
 
 dpu_error_t dpu_broadcast_to(struct dpu_set_t set, const char *name, uint32_t offset,
                              const void *source, size_t length, dpu_xfer_flags_t flags)
 {
-    TRANSFER((DPU_XFER_TO_DPU, name, length, flags, false), dpu_broadcast_to, set, name, offset,
-             source, length, flags);
+    TRANSFER((DPU_XFER_TO_DPU, name, length, flags, .is_pushed = false), dpu_broadcast_to, set,
+             name, offset, source, length, flags);
 }
 
 dpu_error_t dpu_broadcast_to_symbol(struct dpu_set_t set, struct dpu_symbol_t symbol,
                                     uint32_t offset, const void *source, size_t length,
                                     dpu_xfer_flags_t flags)
 {
-    TRANSFER((DPU_XFER_TO_DPU, NULL, length, flags, false), dpu_broadcast_to_symbol, set, symbol,
-             offset, source, length, flags);
+    TRANSFER((DPU_XFER_TO_DPU, NULL, length, flags, .is_pushed = false), dpu_broadcast_to_symbol,
+             set, symbol, offset, source, length, flags);
 }
 
 dpu_error_t dpu_copy_to(struct dpu_set_t set, const char *name, uint32_t offset, const void *source,
                         size_t length)
 {
-    TRANSFER((DPU_XFER_TO_DPU, name, length, DPU_XFER_DEFAULT, false), dpu_copy_to, set, name,
-             offset, source, length);
+    TRANSFER((DPU_XFER_TO_DPU, name, length, DPU_XFER_DEFAULT, .is_pushed = false), dpu_copy_to,
+             set, name, offset, source, length);
 }
 
 dpu_error_t dpu_copy_to_symbol(struct dpu_set_t set, struct dpu_symbol_t symbol, uint32_t offset,
                                const void *source, size_t length)
 {
-    TRANSFER((DPU_XFER_TO_DPU, NULL, length, DPU_XFER_DEFAULT, false), dpu_copy_to_symbol, set,
-             symbol, offset, source, length);
+    TRANSFER((DPU_XFER_TO_DPU, NULL, length, DPU_XFER_DEFAULT, .is_pushed = false),
+             dpu_copy_to_symbol, set, symbol, offset, source, length);
 }
 
 dpu_error_t dpu_copy_from(struct dpu_set_t set, const char *name, uint32_t offset, void *target,
                           size_t length)
 {
-    TRANSFER((DPU_XFER_FROM_DPU, name, length, DPU_XFER_DEFAULT, false), dpu_copy_from, set, name,
-             offset, target, length);
+    TRANSFER((DPU_XFER_FROM_DPU, name, length, DPU_XFER_DEFAULT, .is_pushed = false), dpu_copy_from,
+             set, name, offset, target, length);
 }
 
 dpu_error_t dpu_copy_from_symbol(struct dpu_set_t set, struct dpu_symbol_t symbol, uint32_t offset,
                                  void *target, size_t length)
 {
-    TRANSFER((DPU_XFER_FROM_DPU, NULL, length, DPU_XFER_DEFAULT, false), dpu_copy_from_symbol, set,
-             symbol, offset, target, length);
+    TRANSFER((DPU_XFER_FROM_DPU, NULL, length, DPU_XFER_DEFAULT, .is_pushed = false),
+             dpu_copy_from_symbol, set, symbol, offset, target, length);
 }
 
-/* Without the check of their length, only the blocks tell which DPUs take part. */
-#define SCATTER(symbol_name, function, symbol)                                                     \
-    ENTER(function, set, direction, symbol, offset, length, blocks, flags);                        \
-    const dpu_xfer_flags_t timing = flags & DPU_SG_XFER_ASYNC ? DPU_XFER_ASYNC : DPU_XFER_DEFAULT; \
-    const struct transfer transfer = {set, direction, symbol_name, length, timing, false};         \
-    const bool is_uneven = blocks && blocks->f && (flags & DPU_SG_XFER_DISABLE_LENGTH_CHECK);      \
-    struct reach reach;                                                                            \
-    if (is_uneven)                                                                                 \
-        blocks = lw_reach_watch(&reach, blocks, is_queued(&transfer));                             \
-    uint64_t bytes = begin_transfer(&transfer);                                                    \
-    const dpu_error_t status =                                                                     \
-        CALL(function, set, direction, symbol, offset, length, blocks, flags);                     \
-    if (is_uneven)                                                                                 \
-        bytes = lw_reach_finish(&reach) * length;                                                  \
-    end_transfer(&transfer, status == DPU_OK ? bytes : 0);                                         \
-    return lw_entry_leave(__func__, status)
+static dpu_xfer_flags_t timing_of(dpu_sg_xfer_flags_t flags)
+{
+    return flags & DPU_SG_XFER_ASYNC ? DPU_XFER_ASYNC : DPU_XFER_DEFAULT;
+}
+
+static get_block_t **if_uneven(get_block_t **blocks, dpu_sg_xfer_flags_t flags)
+{
+    return *blocks && (*blocks)->f && (flags & DPU_SG_XFER_DISABLE_LENGTH_CHECK) ? blocks : NULL;
+}
 
 dpu_error_t dpu_push_sg_xfer(struct dpu_set_t set, dpu_xfer_t direction, const char *name,
                              uint32_t offset, size_t length, get_block_t *blocks,
                              dpu_sg_xfer_flags_t flags)
 {
-    SCATTER(name, dpu_push_sg_xfer, name);
+    TRANSFER((direction, name, length, timing_of(flags), .uneven = if_uneven(&blocks, flags)),
+             dpu_push_sg_xfer, set, direction, name, offset, length, blocks, flags);
 }
 
 dpu_error_t dpu_push_sg_xfer_symbol(struct dpu_set_t set, dpu_xfer_t direction,
                                     struct dpu_symbol_t symbol, uint32_t offset, size_t length,
                                     get_block_t *blocks, dpu_sg_xfer_flags_t flags)
 {
-    SCATTER(NULL, dpu_push_sg_xfer_symbol, symbol);
+    TRANSFER((direction, NULL, length, timing_of(flags), .uneven = if_uneven(&blocks, flags)),
+             dpu_push_sg_xfer_symbol, set, direction, symbol, offset, length, blocks, flags);
 }
