@@ -75,6 +75,18 @@ TEST(the_heap_pointer_is_a_constant_and_a_valid_address_to_each_compiler)
     }
 }
 
+TEST(a_warning_that_only_gcc_gives_is_no_error)
+{
+    need_program("gcc");
+    write_file("task.c", "volatile unsigned n;\nint main() {\n    unsigned last;\n"
+                         "    for (unsigned i = 0; i < n; i++) last = n;\n    return last;\n}\n");
+    const char *command = "LAPWING_DPU_CC=gcc lapwing dpu dpu-upmem-dpurte-clang -O2 -Wall -Wextra "
+                          "-Werror -o task task.c";
+    assert_contains(shell_ok("%s", command).err, "-Wmaybe-uninitialized");
+    write_file("task.c", "int main() { int unused; }\n");
+    assert_int_not_equal(shell("%s", command).status, 0);
+}
+
 TEST(the_compiler_refuses_what_does_not_link)
 {
     write_file("task.c", "void absent(void);\nint main() { absent(); }\n");
