@@ -334,3 +334,21 @@ TEST(workers_that_have_ended_for_want_of_work_start_again)
     }
     assert_ok(dpu_free(set));
 }
+
+TEST(the_description_agrees_with_what_a_rank_and_its_dpus_have)
+{
+    const struct dpu_set_t set = loaded(64, PROGRAM("acts"));
+    dpu_description_t description;
+    assert_ok(dpu_get_profile_description(NULL, &description));
+    assert_ptr_equal(description, dpu_get_description(dpu_rank_from_set(set)));
+    const struct dpu_hw_description_t hw = description->hw;
+    dpu_free_description(description);
+    assert_int_equal(hw.timings.fck_frequency_in_mhz * 1000000 / hw.timings.clock_division,
+                     number_of(dpu_at(set, 0), "CLOCKS_PER_SEC"));
+    struct dpu_t *last = dpu_from_set(dpu_at(set, 63));
+    assert_int_equal(hw.topology.nr_of_control_interfaces, dpu_get_slice_id(last) + 1);
+    assert_int_equal(hw.topology.nr_of_dpus_per_control_interface, dpu_get_member_id(last) + 1);
+    assert_int_equal(hw.memories.mram_size, MRAM_BYTES);
+    assert_int_equal(hw.memories.wram_size, 16384);
+    assert_int_equal(hw.dpu.nr_of_threads, 24);
+}

@@ -1,4 +1,5 @@
 /* Allocating and freeing ranks. */
+#include "callback.h"
 #include "message.h"
 #include "worker.h"
 
@@ -204,7 +205,10 @@ dpu_error_t dpu_free(struct dpu_set_t set)
     if (set.kind != DPU_SET_RANKS || set.list.ranks[0]->member_count != set.list.nr_ranks)
         return REFUSE(DPU_ERR_INVALID_DPU_SET,
                       "dpu_free: this is part of a set; free the one that was allocated");
+    TRY(lw_callbacks_cancel(set));
     lw_workers_cancel(set);
+    lw_callbacks_join(set);
+    lw_workers_wait(set); /* for what a callback has launched meanwhile */
     if (lw_dpu_settings()->tells_dma)
         tell_dma(set);
     pthread_mutex_lock(&lock);

@@ -1,7 +1,9 @@
 /* Putting a program on DPUs. */
+#include "callback.h"
 #include "message.h"
 #include "worker.h"
 
+#include <dpu_program.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/mman.h>
@@ -65,6 +67,7 @@ static dpu_error_t install(struct dpu_t *dpu, struct dpu_program_t *program)
 
 static dpu_error_t install_on_all(struct dpu_set_t set, struct dpu_program_t *program)
 {
+    TRY(lw_callbacks_finish(set));
     EACH_DPU(dpu, set)
         TRY(lw_program_instantiate(program, dpu->worker));
     lw_workers_wait(set);
@@ -142,4 +145,9 @@ dpu_error_t dpu_load_from_incbin(struct dpu_set_t set, struct dpu_incbin_t *incb
 {
     return load_copy(set, incbin->path ? incbin->path : "the buffer", incbin->buffer, incbin->size,
                      program);
+}
+
+struct dpu_program_t *dpu_get_program(struct dpu_t *dpu)
+{
+    return dpu ? dpu->program : NULL;
 }

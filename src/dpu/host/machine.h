@@ -5,7 +5,8 @@
 #include "program.h"
 
 enum {
-    DPUS_PER_RANK = 64
+    DPUS_PER_RANK = 64,
+    DPUS_PER_SLICE = 8
 };
 
 struct dpu_t {
@@ -17,7 +18,7 @@ struct dpu_t {
     struct dpu_memory *memory;
     struct dpu_heap *heap;
     bool has_huge_pages;
-    void *prepared;
+    void *prepared[2]; /* outside a blocking callback, and inside */
 
     struct dpu_program_t *program;
     uint8_t *mram_variables; /* shared, so that they can be mapped into the program too */
@@ -55,6 +56,7 @@ struct dpu_rank_t {
     struct dpu_t dpus[DPUS_PER_RANK];
 };
 
+bool lw_set_is_live(struct dpu_set_t set);
 dpu_error_t lw_set_check(struct dpu_set_t set, const char *call);
 /* For a set that has passed the check. The first gives NULL after the last DPU. */
 struct dpu_t *lw_set_next(struct dpu_set_t set, uint32_t *position);

@@ -4,11 +4,7 @@
 
 #include <dpu_management.h>
 
-enum {
-    DPUS_PER_SLICE = 8
-};
-
-static bool is_live(struct dpu_set_t set)
+bool lw_set_is_live(struct dpu_set_t set)
 {
     if (set.kind == DPU_SET_DPU)
         return set.dpu && set.dpu < set.dpu->rank->dpus + set.dpu->rank->dpu_count;
@@ -22,7 +18,7 @@ static bool is_live(struct dpu_set_t set)
 
 dpu_error_t lw_set_check(struct dpu_set_t set, const char *call)
 {
-    if (is_live(set))
+    if (lw_set_is_live(set))
         return DPU_OK;
     return REFUSE(DPU_ERR_INVALID_DPU_SET, "%s: the set was never allocated, or has been freed",
                   call);

@@ -1,8 +1,11 @@
 #include "transfer.h"
 
+#include "callback.h"
 #include "message.h"
 #include "worker.h"
 
+#include <dpu_management.h>
+#include <dpu_memory.h>
 #include <sys/mman.h>
 
 enum {
@@ -12,7 +15,8 @@ enum {
 
 static void *buffer_for(const struct transfer *transfer, const struct dpu_t *dpu)
 {
-    return transfer->is_pushed ? dpu->prepared : (void *)transfer->buffer;
+    return transfer->is_pushed ? dpu->prepared[lw_callback_is_blocking()]
+                               : (void *)transfer->buffer;
 }
 
 bool lw_transfer_is_in_mram(const struct transfer *transfer)
@@ -70,7 +74,12 @@ static dpu_error_t check_range(struct dpu_set_t set, const struct transfer *tran
 /* WRAM can be reached while a DPU runs. Anything else comes after the launch. */
 static dpu_error_t take_turn(struct dpu_set_t set, const struct transfer *transfer)
 {
-    const bool is_queued = transfer->flags & DPU_XFER_ASYNC;
+    const bool is_parallel = transfer->flags & DPU_XFER_PARALLEL;
+    const bool is_queued = (transfer->flags & DPU_XFER_ASYNC) && !is_parallel;
+    if (is_parallel && lw_transfer_is_in_mram(transfer))
+        return REFUSE(DPU_ERR_INVALID_PARALLEL_MEMORY_TRANSFER,
+                      "%s: DPU_XFER_PARALLEL reaches only WRAM, and the symbol is in MRAM",
+                      transfer->call);
     if (!is_queued && !lw_transfer_is_in_mram(transfer))
         return DPU_OK;
     if (!is_queued && lw_dpu_settings()->is_strict && !lw_workers_are_done(set))
@@ -121,6 +130,7 @@ dpu_error_t lw_transfer_admit(struct dpu_set_t set, struct transfer *transfer)
         return REFUSE(DPU_ERR_INVALID_MEMORY_TRANSFER,
                       "%s: the direction must be DPU_XFER_TO_DPU or DPU_XFER_FROM_DPU",
                       transfer->call);
+    TRY(lw_callbacks_finish(set));
     TRY(check_programs(set, transfer));
     TRY(check_range(set, transfer));
     return take_turn(set, transfer);
@@ -153,7 +163,7 @@ static dpu_error_t perform(struct dpu_set_t set, struct transfer transfer)
     const dpu_error_t status = attempt(set, &transfer);
     if (transfer.is_pushed && !(transfer.flags & DPU_XFER_NO_RESET))
         EACH_DPU(dpu, set)
-            dpu->prepared = NULL;
+            dpu->prepared[lw_callback_is_blocking()] = NULL;
     return status;
 }
 
@@ -161,7 +171,7 @@ dpu_error_t dpu_prepare_xfer(struct dpu_set_t set, void *buffer)
 {
     TRY(lw_set_check(set, __func__));
     EACH_DPU(dpu, set)
-        dpu->prepared = buffer;
+        dpu->prepared[lw_callback_is_blocking()] = buffer;
     return DPU_OK;
 }
 
@@ -216,4 +226,36 @@ dpu_error_t dpu_copy_from_symbol(struct dpu_set_t set, struct dpu_symbol_t symbo
                                  void *target, size_t length)
 {
     return PERFORM(.symbol = symbol, .direction = DPU_XFER_FROM_DPU, .buffer = target);
+}
+
+static dpu_error_t copy_words(struct dpu_t *dpu, const char *call, dpu_xfer_t direction,
+                              uint64_t offset_words, const dpuword_t *words, uint64_t size_words)
+{
+    TRY(lw_set_check(dpu_set_from_dpu(dpu), call));
+    if (!words && size_words > 0)
+        return REFUSE(DPU_ERR_INVALID_MEMORY_TRANSFER, "%s: the buffer is NULL", call);
+    if (!dpu->program)
+        return REFUSE(DPU_ERR_NO_PROGRAM_LOADED, "%s: DPU %u has no program; call dpu_load first",
+                      call, dpu->number);
+    const uint32_t room_words = dpu->core.variables.size_bytes / WRAM_WORD_BYTES;
+    if (offset_words + size_words > room_words)
+        return REFUSE(DPU_ERR_INVALID_WRAM_ACCESS,
+                      "%s: %u words at word %u pass the end of the variables, which have %u", call,
+                      (uint32_t)size_words, (uint32_t)offset_words, room_words);
+    if (size_words > 0)
+        lw_workers_copy_wram(dpu, direction, (uint32_t)offset_words * WRAM_WORD_BYTES,
+                             (void *)words, size_words * WRAM_WORD_BYTES);
+    return DPU_OK;
+}
+
+dpu_error_t dpu_copy_from_wram_for_dpu(struct dpu_t *dpu, dpuword_t *target,
+                                       wram_addr_t offset_words, wram_size_t size_words)
+{
+    return copy_words(dpu, __func__, DPU_XFER_FROM_DPU, offset_words, target, size_words);
+}
+
+dpu_error_t dpu_copy_to_wram_for_dpu(struct dpu_t *dpu, wram_addr_t offset_words,
+                                     const dpuword_t *source, wram_size_t size_words)
+{
+    return copy_words(dpu, __func__, DPU_XFER_TO_DPU, offset_words, source, size_words);
 }

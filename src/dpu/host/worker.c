@@ -287,6 +287,17 @@ bool lw_workers_report(struct dpu_set_t set)
     return has_fault;
 }
 
+bool lw_workers_await_fault(struct dpu_set_t set)
+{
+    bool is_new = false;
+    lw_workers_wait(set);
+    pthread_mutex_lock(&lock);
+    EACH_DPU(dpu, set)
+        is_new |= dpu->has_fault && !dpu->fault_is_told;
+    pthread_mutex_unlock(&lock);
+    return is_new && lw_workers_report(set);
+}
+
 void lw_workers_copy_wram(struct dpu_t *dpu, dpu_xfer_t direction, uint32_t offset, void *buffer,
                           size_t size_bytes)
 {

@@ -12,6 +12,8 @@ void lw_workers_cancel(struct dpu_set_t set);
 bool lw_workers_are_done(struct dpu_set_t set);
 /* Says whether any of the DPUs is in fault, and tells the user of those that are new. */
 bool lw_workers_report(struct dpu_set_t set);
+/* Waits, and says whether a DPU has a fault of which the user had not yet been told. */
+bool lw_workers_await_fault(struct dpu_set_t set);
 /* Copies to or from a DPU's variables, also while it runs. */
 void lw_workers_copy_wram(struct dpu_t *dpu, dpu_xfer_t direction, uint32_t offset, void *buffer,
                           size_t size_bytes);

@@ -29,7 +29,7 @@ extern "C" {
  */
 dpu_error_t dpu_alloc(uint32_t count, const char *profile, struct dpu_set_t *set);
 dpu_error_t dpu_alloc_ranks(uint32_t count, const char *profile, struct dpu_set_t *set);
-/* Stops what still runs. */
+/* Stops what still runs, and drops the callbacks that have not begun. */
 dpu_error_t dpu_free(struct dpu_set_t set);
 dpu_error_t dpu_get_nr_dpus(struct dpu_set_t set, uint32_t *count);
 dpu_error_t dpu_get_nr_ranks(struct dpu_set_t set, uint32_t *count);
@@ -60,7 +60,8 @@ typedef enum {
 typedef enum {
     DPU_XFER_DEFAULT = 0,
     DPU_XFER_NO_RESET = 1, /* the buffers stay prepared */
-    DPU_XFER_ASYNC = 2 /* comes after the launch that is under way; here the call waits for it */
+    DPU_XFER_ASYNC = 2,   /* comes after the launch that is under way; here the call waits for it */
+    DPU_XFER_PARALLEL = 4 /* reaches the WRAM of DPUs that are running */
 } dpu_xfer_flags_t;
 
 /* Offsets and lengths are multiples of 4 in WRAM, and of 8 in MRAM. */
@@ -115,6 +116,22 @@ dpu_error_t dpu_push_sg_xfer(struct dpu_set_t set, dpu_xfer_t direction, const c
 dpu_error_t dpu_push_sg_xfer_symbol(struct dpu_set_t set, dpu_xfer_t direction,
                                     struct dpu_symbol_t symbol, uint32_t offset, size_t length,
                                     get_block_t *blocks, dpu_sg_xfer_flags_t flags);
+
+typedef enum {
+    DPU_CALLBACK_DEFAULT = 0,
+    DPU_CALLBACK_ASYNC = 1,
+    DPU_CALLBACK_NONBLOCKING = 2, /* with ASYNC: later calls do not wait for its end */
+    DPU_CALLBACK_SINGLE_CALL = 4, /* once, with the whole set and the index UINT32_MAX */
+    DPU_CALLBACK_PARALLEL = 8     /* while the DPUs may still be running */
+} dpu_callback_flags_t;
+
+/*
+ * Calls `function` for each rank, on that rank's thread, after what the rank was given before. If
+ * it fails, the rank's queued callbacks are dropped, and the next call that waits gives its status.
+ */
+dpu_error_t dpu_callback(struct dpu_set_t set,
+                         dpu_error_t (*function)(struct dpu_set_t rank, uint32_t index, void *args),
+                         void *args, dpu_callback_flags_t flags);
 
 /* Writes what the DPUs printed in their last launch. */
 dpu_error_t dpu_log_read(struct dpu_set_t set, FILE *stream);

@@ -20,6 +20,9 @@ struct lw_dpu_totals {
 
 void lw_dpu_get_totals(struct lw_dpu_totals *copy);
 
+/* For the layer. Waits as dpu_sync does, but leaves any failure for the program to find. */
+void lw_dpu_await_(struct dpu_set_t set);
+
 #pragma GCC visibility pop
 #ifdef __cplusplus
 }

@@ -1,4 +1,4 @@
-/* Status codes. Their names and numbers are the UPMEM SDK's. */
+/* Status codes. Their names are the UPMEM SDK's, whose releases number them differently. */
 #ifndef LW_DPU_ERROR_H
 #define LW_DPU_ERROR_H
 
@@ -19,7 +19,8 @@ extern "C" {
     ERROR(LOG_CONTEXT_MISSING) ERROR(LOG_BUFFER_TOO_SMALL) ERROR(VPD_INVALID_FILE)                 \
     ERROR(VPD_NO_REPAIR) ERROR(NO_THREAD_PER_RANK) ERROR(INVALID_BUFFER_SIZE)                      \
     ERROR(NONBLOCKING_SYNC_CALLBACK) ERROR(TOO_MANY_TASKLETS) ERROR(SG_TOO_MANY_BLOCKS)            \
-    ERROR(SG_LENGTH_MISMATCH) ERROR(SG_NOT_ACTIVATED) ERROR(SG_NOT_MRAM_SYMBOL)
+    ERROR(SG_LENGTH_MISMATCH) ERROR(SG_NOT_ACTIVATED) ERROR(SG_NOT_MRAM_SYMBOL)                    \
+    ERROR(INVALID_PARALLEL_MEMORY_TRANSFER)
 /* clang-format on */
 #define LW_DPU_ERROR_CODE_(name) DPU_ERR_##name,
 

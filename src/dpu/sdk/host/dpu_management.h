@@ -3,6 +3,7 @@
 #define LW_DPU_MANAGEMENT_H
 
 #include "dpu.h"
+#include "dpu_description.h"
 
 #ifdef __cplusplus
 extern "C" {

@@ -8,7 +8,7 @@
 
 #define DPU_MRAM_HEAP_POINTER_NAME "__sys_used_mram_end"
 
-typedef uint32_t dpu_id_t, mram_addr_t, mram_size_t, wram_addr_t, wram_size_t;
+typedef uint32_t dpu_id_t, mram_addr_t, mram_size_t, wram_addr_t, wram_size_t, dpuword_t;
 
 struct dpu_t;
 struct dpu_rank_t;
