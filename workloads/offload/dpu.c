@@ -36,7 +36,7 @@ struct dpus {
 
 static void need(dpu_error_t status, const char *action)
 {
-    static char *cause; /* not freed, nor taken for a leak, as the program ends */
+    static const char *cause; /* not freed, nor taken for a leak, as the program ends */
     if (status == DPU_OK)
         return;
     cause = dpu_error_to_string(status);
