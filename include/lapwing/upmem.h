@@ -15,9 +15,20 @@
 
 #include "collector.h"
 
-#include <dpu.h>
 #include <stdlib.h>
 #include <string.h>
+
+/* The vendor's headers are for C alone. */
+#ifdef __cplusplus
+extern "C" {
+#endif
+#include <dpu.h>
+#include <dpu_management.h>
+#include <dpu_memory.h>
+#include <dpu_program.h>
+#ifdef __cplusplus
+}
+#endif
 
 struct lw_upmem {
     struct lw_device *device; /* for lw_device_lap and lw_device_event */
@@ -30,13 +41,26 @@ struct lw_upmem {
 
 #ifndef LAPWING_DISABLE
 
+/* The vendor's dpu_copy_from would wait for the launch. This passes the rank's queue by. */
+static inline bool lw_upmem_peek_(struct dpu_set_t member, const char *name, void *target,
+                                  size_t size_bytes)
+{
+    struct dpu_t *dpu = dpu_from_set(member);
+    struct dpu_program_t *program = dpu_get_program(dpu);
+    struct dpu_symbol_t symbol;
+    return program && dpu_get_symbol(program, name, &symbol) == DPU_OK &&
+           symbol.size >= size_bytes &&
+           dpu_copy_from_wram_for_dpu(dpu, (dpuword_t *)target, symbol.address / 4,
+                                      (wram_size_t)(size_bytes / 4)) == DPU_OK;
+}
+
 /* Tasklets, and the bytes of a table. */
 static inline bool lw_upmem_read_shape_(struct dpu_set_t set, uint32_t shape[2])
 {
     struct dpu_set_t dpu;
     DPU_FOREACH(set, dpu)
-        return dpu_copy_from(dpu, "lw_upmem_shape", 0, shape, 2 * sizeof *shape) == DPU_OK &&
-               shape[0] <= 24 && shape[1] <= 65536;
+        return lw_upmem_peek_(dpu, "lw_upmem_shape", shape, 2 * sizeof *shape) && shape[0] <= 24 &&
+               shape[1] <= 65536;
     return false;
 }
 
@@ -76,22 +100,27 @@ static inline bool lw_upmem_open(struct lw_upmem *laps, struct dpu_set_t set, lw
     return laps->device != NULL;
 }
 
+/* One DPU at a time, which leaves the buffers alone that the program has prepared. */
+static inline bool lw_upmem_read_tables_(struct lw_upmem *laps, bool may_wait)
+{
+    static const char name[] = "lw_upmem_tables";
+    struct dpu_set_t dpu;
+    char *tables = laps->tables;
+    DPU_FOREACH(laps->set, dpu) {
+        if (may_wait ? dpu_copy_from(dpu, name, 0, tables, laps->bytes_per_dpu) != DPU_OK
+                     : !lw_upmem_peek_(dpu, name, tables, laps->bytes_per_dpu))
+            memset(tables, 0, laps->bytes_per_dpu);
+        tables += laps->bytes_per_dpu;
+    }
+    return lw_device_collect(laps->device);
+}
+
 /*
  * Records what has been published, also during a launch. Says whether all tasklets have finished.
  */
 static inline bool lw_upmem_collect(struct lw_upmem *laps)
 {
-    if (!laps->device || !laps->tables)
-        return true;
-    /* One DPU at a time, which leaves the buffers alone that the program has prepared. */
-    struct dpu_set_t dpu;
-    char *tables = laps->tables;
-    DPU_FOREACH(laps->set, dpu) {
-        if (dpu_copy_from(dpu, "lw_upmem_tables", 0, tables, laps->bytes_per_dpu) != DPU_OK)
-            memset(tables, 0, laps->bytes_per_dpu);
-        tables += laps->bytes_per_dpu;
-    }
-    return lw_device_collect(laps->device);
+    return !laps->device || !laps->tables || lw_upmem_read_tables_(laps, false);
 }
 
 /*
@@ -101,7 +130,7 @@ static inline void lw_upmem_close(struct lw_upmem *laps)
 {
     if (laps->device && laps->tables) {
         if (!lw_device_collect(laps->device))
-            lw_upmem_collect(laps);
+            lw_upmem_read_tables_(laps, true);
         lw_device_close(laps->device);
         memset(laps->tables, 0, laps->bytes_per_dpu);
         dpu_copy_to(laps->set, "lw_upmem_tables", 0, laps->tables, laps->bytes_per_dpu);

@@ -1,27 +1,5 @@
-/* `lapwing run --dpu`, laps, and the label `emulated`. The host has 70 DPUs. */
-#include "machine.h"
-
-#define ACTS "dpu_offload " PROGRAM("acts")
-#define VENDOR "dpu_offload_vendor program"
-
-static json_t *layered(const char *command)
-{
-    /* The layer comes before the sanitizer's library. */
-    shell_ok("rm -rf r; ASAN_OPTIONS=$ASAN_OPTIONS:verify_asan_link_order=0 "
-             "lapwing run -o r --dpu -- env %s",
-             command);
-    return report_of("r");
-}
-
-static double total_of(const json_t *report, const char *phase, const char *metric)
-{
-    return figure_of(report, phase, metric, "total");
-}
-
-static double calls_of(const json_t *report, const char *phase)
-{
-    return figure_of(report, phase, "time", "calls");
-}
+/* `lapwing run --dpu`, laps, and the label `emulated`. */
+#include "layered.h"
 
 static void assert_flagged(const json_t *report, bool is_emulated)
 {
@@ -98,50 +76,6 @@ TEST(energy_is_right_whatever_the_probes_constants_or_else_missing)
     report = layered("PROBE=broken " VENDOR " launch");
     assert_string_equal(string_in(row_of(report, "kernel", "energy:dpu"), "missing"),
                         "dpu_probe_init failed");
-}
-
-TEST(an_asynchronous_kernel_lasts_until_it_ends)
-{
-    const json_t *report = layered("HOLD=1 " VENDOR " launch enqueue sync enqueue launch");
-    assert_real(calls_of(report, "kernel"), 3);
-    assert_true(figure_of(report, "kernel", "time", "median") >= 0.06 * 0.99);
-    assert_real(total_of(report, "kernel", "energy:dpu"), 9000);
-    need_signals();
-    report = layered(ACTS " spin enqueue nap go poll");
-    assert_real(calls_of(report, "kernel"), 1);
-    assert_true(total_of(report, "kernel", "time") >= 0.03 * 0.99);
-}
-
-TEST(a_time_that_a_real_dpu_does_not_give_is_missing)
-{
-    const json_t *report = layered(VENDOR " enqueue nap sync pull");
-    assert_contains(string_in(row_of(report, "kernel", "time"), "missing"), "not waiting");
-    assert_contains(string_in(row_of(report, "kernel", "energy:dpu"), "missing"), "not waiting");
-    assert_contains(string_in(row_of(report, "read", "time"), "missing"), "DPU_XFER_ASYNC");
-    assert_real(total_of(report, "read", "bytes"), 70 * 256);
-}
-
-TEST(the_back_end_knows_when_an_unwatched_kernel_ended)
-{
-    const json_t *report = layered(ACTS " order enqueue pull nap");
-    assert_true(total_of(report, "kernel", "time") > 0 && total_of(report, "read", "time") > 0);
-    assert_true(total_of(report, "kernel", "time") + 0.029 < total_of(report, "", "time"));
-    assert_real(total_of(report, "kernel", "dpu:dma_transfers"), 70 * 8);
-}
-
-TEST(a_kernel_is_kept_if_the_program_ends_without_another_call)
-{
-    const json_t *report = layered(ACTS " order enqueue pull quit");
-    assert_real(calls_of(report, "kernel"), 1);
-    assert_real(total_of(report, "kernel", "dpu:dma_transfers"), 70 * 8);
-    report = layered("HOLD=1 " VENDOR " enqueue quit");
-    assert_contains(string_in(row_of(report, "kernel", "time"), "missing"), "the program ended");
-}
-
-TEST(a_queued_transfer_leaves_a_fault_for_the_next_launch)
-{
-    layered(ACTS " halt enqueue try > status");
-    assert_string_equal(read_file("status", NULL), text_of("%d\n", DPU_ERR_DPU_FAULT));
 }
 
 TEST(a_failed_call_moves_no_bytes_and_warns)

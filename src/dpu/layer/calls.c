@@ -1,4 +1,4 @@
-/* The layer that `lapwing run --dpu` preloads: the SDK's calls but for transfers. */
+/* The layer that `lapwing run --dpu` preloads: the SDK's calls but transfers and callbacks. */
 #include "entry.h"
 #include "kernel.h"
 #include "library.h"
@@ -51,13 +51,14 @@ ALLOCATION(dpu_alloc_ranks)
 dpu_error_t dpu_free(struct dpu_set_t set)
 {
     ENTER(dpu_free, set);
-    lw_kernel_abandon();
+    lw_kernel_abandon(set);
     const struct size size = lw_size_of(set);
     if (size.dpus > 0)
-        lw_prepared_remove(set);
+        lw_prepared_forget(set);
     LW_BEGIN("free");
     const dpu_error_t status = CALL(dpu_free, set);
     LW_END("free");
+    lw_kernel_watch();
     if (status == DPU_OK)
         hold(-size.dpus, -size.ranks);
     return lw_entry_leave(__func__, status);
@@ -65,10 +66,11 @@ dpu_error_t dpu_free(struct dpu_set_t set)
 
 #define LOAD(function, ...)                                                                        \
     ENTER(function, __VA_ARGS__);                                                                  \
-    lw_kernel_watch();                                                                             \
+    const struct wait wait = lw_kernel_before_wait(set, false);                                    \
     LW_BEGIN("load");                                                                              \
     const dpu_error_t status = CALL(function, __VA_ARGS__);                                        \
     LW_END("load");                                                                                \
+    lw_kernel_after_wait(&wait, status == DPU_OK);                                                 \
     return lw_entry_leave(__func__, status)
 
 dpu_error_t dpu_load(struct dpu_set_t set, const char *path, struct dpu_program_t **program)
@@ -94,21 +96,28 @@ dpu_error_t dpu_launch(struct dpu_set_t set, dpu_launch_policy_t policy)
     return lw_entry_leave(__func__, lw_kernel_launch(set, policy));
 }
 
+/* The vendor's waits, and the back end's does not. */
 dpu_error_t dpu_status(struct dpu_set_t set, bool *done, bool *fault)
 {
     ENTER(dpu_status, set, done, fault);
+    const bool waits = !lw_library_is_emulated();
+    const struct wait wait = lw_kernel_before_wait(set, true);
+    if (waits)
+        LW_BEGIN("sync");
     const dpu_error_t status = CALL(dpu_status, set, done, fault);
-    lw_kernel_watch();
+    if (waits)
+        LW_END("sync");
+    lw_kernel_after_wait(&wait, status == DPU_OK && *done);
     return lw_entry_leave(__func__, status);
 }
 
 dpu_error_t dpu_sync(struct dpu_set_t set)
 {
     ENTER(dpu_sync, set);
-    lw_kernel_watch();
+    const struct wait wait = lw_kernel_before_wait(set, true);
     LW_BEGIN("sync");
     const dpu_error_t status = CALL(dpu_sync, set);
     LW_END("sync");
-    lw_kernel_watch_after_wait();
+    lw_kernel_after_wait(&wait, true);
     return lw_entry_leave(__func__, status);
 }

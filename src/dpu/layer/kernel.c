@@ -1,6 +1,8 @@
 #include "kernel.h"
 
 #include "../clock.h"
+#include "backlog.h"
+#include "callback.h"
 #include "energy.h"
 #include "library.h"
 
@@ -8,23 +10,26 @@
 #include <pthread.h>
 #include <unistd.h>
 
-/* A real DPU does not say when it ended. The end must be known to this much, or to 1 part in 20. */
+/* A real kernel may go unseen for this long, or for 1 part in 20. */
 enum {
     TOLERANCE_NS = 100 * 1000,
     TOLERANCE_PARTS = 20
 };
 
+#define SHARED_QUEUE "the kernel shared a queue with transfers or callbacks; their time is in sync"
+
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct lw_dpu_totals recorded;
-static bool is_under_way; /* also read without the lock */
+/* The launches that overlap one another. */
 static struct {
+    bool is_under_way;
+    uint32_t launching; /* calls that have not returned */
     struct lw_pending *phase;
     struct energy_span energy;
     pid_t process; /* that launched it, and not a child of that */
-    uint64_t start_ns, seen_running_ns;
+    uint64_t start_ns;
+    uint64_t seen_ns, unseen_ns; /* of the time until seen_ns, this much may have been idle */
     const char *missing;
-    struct dpu_set_t *sets;
-    size_t set_count;
 } kernel;
 
 static struct lw_dpu_totals read_totals(void)
@@ -34,7 +39,7 @@ static struct lw_dpu_totals read_totals(void)
     return totals;
 }
 
-/* Needs the lock, as all below do. */
+/* Needs the lock, as all do that do not take it. */
 static void add_dma(struct lw_pending *phase)
 {
     if (!lw_library_is_emulated())
@@ -50,94 +55,130 @@ static void add_dma(struct lw_pending *phase)
     recorded = now;
 }
 
-static void end(uint64_t end_ns, const char *missing)
+static void give_up(const char *reason)
 {
-    missing = kernel.missing ? kernel.missing : missing;
-    lw_energy_stop(kernel.energy, kernel.phase, missing);
+    if (kernel.is_under_way && !kernel.missing)
+        kernel.missing = reason;
+}
+
+static void end(uint64_t end_ns)
+{
+    lw_energy_stop(kernel.energy, kernel.phase, kernel.missing);
     add_dma(kernel.phase);
-    if (missing)
-        lw_pending_fail(kernel.phase, missing);
+    if (kernel.missing)
+        lw_pending_fail(kernel.phase, kernel.missing);
     else
         lw_pending_end(kernel.phase, end_ns - kernel.start_ns);
-    free(kernel.sets);
     memset(&kernel, 0, sizeof kernel);
-    __atomic_store_n(&is_under_way, false, __ATOMIC_RELAXED);
 }
 
-static void watch_emulated(void)
+static void settle(void)
 {
-    const struct lw_dpu_totals totals = read_totals();
-    if (totals.running_dpus == 0)
-        end(totals.last_end_ns, NULL);
+    if (!kernel.is_under_way || kernel.launching > 0)
+        return;
+    if (lw_library_is_emulated()) {
+        const struct lw_dpu_totals totals = read_totals();
+        if (totals.running_dpus == 0)
+            end(totals.last_end_ns);
+    } else if (!lw_backlog_has_launches()) {
+        if (kernel.unseen_ns > TOLERANCE_NS &&
+            kernel.unseen_ns > (kernel.seen_ns - kernel.start_ns) / TOLERANCE_PARTS)
+            give_up("an asynchronous kernel ended while the host was not waiting for it");
+        end(kernel.seen_ns);
+    }
 }
 
-static bool is_done(struct dpu_set_t set)
+/* Every launch begins with a look, so a rank that runs now has been busy since the last one. */
+static void look(void)
 {
-    bool done = false, fault = false;
-    if (CALL(dpu_status, set, &done, &fault) == DPU_OK)
-        return done;
-    kernel.missing = "dpu_status failed, so the end of an asynchronous kernel is not known";
-    return true;
-}
-
-static void watch_real(bool has_waited)
-{
+    if (!kernel.is_under_way || kernel.missing || lw_library_is_emulated())
+        return;
     const uint64_t now_ns = lw_dpu_now_ns();
-    while (kernel.set_count > 0 && is_done(kernel.sets[kernel.set_count - 1]))
-        kernel.set_count--;
-    const uint64_t doubt_ns = has_waited ? 0 : now_ns - kernel.seen_running_ns;
-    if (kernel.set_count > 0)
-        kernel.seen_running_ns = now_ns;
-    else if (doubt_ns <= TOLERANCE_NS || doubt_ns <= (now_ns - kernel.start_ns) / TOLERANCE_PARTS)
-        end(now_ns, NULL);
-    else
-        end(now_ns, "an asynchronous kernel ended while the host was not waiting for it");
+    if (!lw_backlog_is_running())
+        kernel.unseen_ns += now_ns - kernel.seen_ns;
+    kernel.seen_ns = now_ns;
 }
 
-static bool watch(bool has_waited)
+static void add_job(struct dpu_set_t set, enum job job)
 {
-    if (is_under_way && lw_library_is_emulated())
-        watch_emulated();
-    else if (is_under_way)
-        watch_real(has_waited);
-    return is_under_way;
+    if (lw_library_is_emulated())
+        return;
+    lw_backlog_add(set, job);
+    if (lw_backlog_is_mixed())
+        give_up(SHARED_QUEUE);
 }
 
-static bool lock_and_watch(bool has_waited)
-{
-    if (!__atomic_load_n(&is_under_way, __ATOMIC_RELAXED))
-        return false;
-    pthread_mutex_lock(&lock);
-    const bool still_runs = watch(has_waited);
-    pthread_mutex_unlock(&lock);
-    return still_runs;
-}
-
-bool lw_kernel_watch(void)
-{
-    return lock_and_watch(false);
-}
-
-void lw_kernel_watch_after_wait(void)
-{
-    lock_and_watch(true);
-}
-
-void lw_kernel_abandon(void)
+void lw_kernel_watch(void)
 {
     pthread_mutex_lock(&lock);
-    if (watch(false))
-        end(0, "a set was freed while an asynchronous kernel ran");
+    settle();
     pthread_mutex_unlock(&lock);
 }
 
-/* A program need not make another call after its launch. One that is in a call keeps the lock. */
+void lw_kernel_note_job(struct dpu_set_t set)
+{
+    pthread_mutex_lock(&lock);
+    add_job(set, JOB_OTHER);
+    pthread_mutex_unlock(&lock);
+}
+
+/* A callback's synchronous calls pass the queue by, which they leave as it is. */
+static bool passes_queue(void)
+{
+    return lw_callback_holds_rank() && !lw_library_is_emulated();
+}
+
+struct wait lw_kernel_before_wait(struct dpu_set_t set, bool only_waits)
+{
+    struct wait wait = {.set = set};
+    if (passes_queue())
+        return wait;
+    pthread_mutex_lock(&lock);
+    settle();
+    wait.ticket = lw_backlog_ticket();
+    wait.is_for_kernel = lw_backlog_has(set, JOB_LAUNCH);
+    wait.ends_with_kernel = wait.is_for_kernel && only_waits && !lw_backlog_has(set, JOB_OTHER);
+    if (wait.ends_with_kernel)
+        look();
+    pthread_mutex_unlock(&lock);
+    return wait;
+}
+
+void lw_kernel_after_wait(const struct wait *wait, bool has_waited)
+{
+    pthread_mutex_lock(&lock);
+    if (has_waited) {
+        lw_backlog_remove(wait->set, wait->ticket);
+        if (wait->ends_with_kernel)
+            kernel.seen_ns = lw_dpu_now_ns();
+        else if (wait->is_for_kernel)
+            look();
+    }
+    settle();
+    pthread_mutex_unlock(&lock);
+}
+
+void lw_kernel_abandon(struct dpu_set_t set)
+{
+    pthread_mutex_lock(&lock);
+    settle();
+    if (lw_library_is_emulated() || lw_backlog_has(set, JOB_LAUNCH))
+        give_up("a set was freed before an asynchronous kernel was seen to end");
+    lw_backlog_remove(set, lw_backlog_ticket());
+    pthread_mutex_unlock(&lock);
+}
+
+/* A program need not make another call after its launch. A fork may have left the lock taken. */
 static void end_at_exit(void)
 {
     if (pthread_mutex_trylock(&lock) != 0)
         return;
-    if (kernel.process == getpid() && watch(false))
-        end(0, "the program ended while an asynchronous kernel ran");
+    if (kernel.process == getpid()) {
+        settle();
+        give_up("the program ended before an asynchronous kernel was seen to end");
+        if (kernel.is_under_way && kernel.launching == 0)
+            end(0);
+    }
     pthread_mutex_unlock(&lock);
 }
 
@@ -146,43 +187,54 @@ static void watch_exit(void)
     atexit(end_at_exit);
 }
 
-static void remember(struct dpu_set_t set)
-{
-    struct dpu_set_t *sets = realloc(kernel.sets, (kernel.set_count + 1) * sizeof *sets);
-    if (!sets) {
-        kernel.missing = "memory ran out";
-        return;
-    }
-    kernel.sets = sets;
-    kernel.sets[kernel.set_count++] = set;
-    kernel.seen_running_ns = lw_dpu_now_ns();
-}
-
-/* The lock is held over the call, or another thread could see the kernel end before it began. */
-static dpu_error_t launch_asynchronously(struct dpu_set_t set)
+static void begin(void)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, watch_exit);
-    pthread_mutex_lock(&lock);
-    const bool is_first = !watch(false);
-    if (is_first) {
-        kernel.process = getpid();
-        kernel.energy = lw_energy_start();
-        kernel.phase = lw_pending_on_thread_(lw_parent(), "kernel");
-        kernel.start_ns = lw_dpu_now_ns();
-        __atomic_store_n(&is_under_way, true, __ATOMIC_RELAXED);
-    }
-    const dpu_error_t status = CALL(dpu_launch, set, DPU_ASYNCHRONOUS);
-    if (status == DPU_OK)
-        remember(set);
-    else if (is_first)
-        end(0, "the launch failed");
+    kernel.is_under_way = true;
+    kernel.process = getpid();
+    kernel.energy = lw_energy_start();
+    kernel.phase = lw_pending_on_thread_(lw_parent(), "kernel");
+    kernel.start_ns = kernel.seen_ns = lw_dpu_now_ns();
+}
+
+/* Lets go of the lock for the call, which may wait for a callback that needs it. */
+static dpu_error_t launch_overlapping(struct dpu_set_t set, dpu_launch_policy_t policy)
+{
+    const bool is_first = !kernel.is_under_way, waits = policy == DPU_SYNCHRONOUS;
+    const bool waits_for_jobs = waits && lw_backlog_has(set, JOB_OTHER);
+    const uint64_t ticket = lw_backlog_ticket();
+    if (is_first)
+        begin();
+    else
+        look();
+    if (waits_for_jobs)
+        give_up(SHARED_QUEUE);
+    kernel.launching++;
     pthread_mutex_unlock(&lock);
+    if (waits_for_jobs)
+        LW_BEGIN("sync");
+    const dpu_error_t status = CALL(dpu_launch, set, policy);
+    if (waits_for_jobs)
+        LW_END("sync");
+    pthread_mutex_lock(&lock);
+    kernel.launching--;
+    if (waits) {
+        lw_backlog_remove(set, ticket);
+        kernel.seen_ns = lw_dpu_now_ns();
+    } else if (status == DPU_OK) {
+        add_job(set, JOB_LAUNCH);
+    } else if (is_first) {
+        give_up("the launch failed");
+    }
+    settle();
     return status;
 }
 
-static dpu_error_t launch_synchronously(struct dpu_set_t set, dpu_launch_policy_t policy)
+/* Likewise. */
+static dpu_error_t launch_alone(struct dpu_set_t set, dpu_launch_policy_t policy)
 {
+    pthread_mutex_unlock(&lock);
     struct lw_pending *amounts = lw_pending_on_thread_(lw_parent(), "kernel");
     const struct energy_span energy = lw_energy_start();
     LW_BEGIN("kernel");
@@ -191,18 +243,18 @@ static dpu_error_t launch_synchronously(struct dpu_set_t set, dpu_launch_policy_
     lw_energy_stop(energy, amounts, NULL);
     pthread_mutex_lock(&lock);
     add_dma(amounts);
-    pthread_mutex_unlock(&lock);
     lw_pending_drop_(amounts);
     return status;
 }
 
 dpu_error_t lw_kernel_launch(struct dpu_set_t set, dpu_launch_policy_t policy)
 {
-    if (policy == DPU_ASYNCHRONOUS)
-        return launch_asynchronously(set);
-    if (!lw_kernel_watch())
-        return launch_synchronously(set, policy);
-    const dpu_error_t status = CALL(dpu_launch, set, policy);
-    lw_kernel_watch_after_wait();
+    lw_library_await_emulated(set);
+    pthread_mutex_lock(&lock);
+    settle();
+    const bool has_company = kernel.is_under_way || lw_backlog_has(set, JOB_OTHER);
+    const bool overlaps = policy == DPU_ASYNCHRONOUS || (has_company && !passes_queue());
+    const dpu_error_t status = (overlaps ? launch_overlapping : launch_alone)(set, policy);
+    pthread_mutex_unlock(&lock);
     return status;
 }

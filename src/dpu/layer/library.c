@@ -39,6 +39,12 @@ bool lw_library_is_emulated(void)
     return REAL(lw_dpu_get_totals) != NULL;
 }
 
+void lw_library_await_emulated(struct dpu_set_t set)
+{
+    if (REAL(lw_dpu_await_))
+        REAL(lw_dpu_await_)(set);
+}
+
 struct size lw_size_of(struct dpu_set_t set)
 {
     uint32_t dpus, ranks;

@@ -21,6 +21,8 @@ void *lw_library_find(const char *name, void **cache);
     })
 
 bool lw_library_is_emulated(void);
+/* The back end's calls wait for what came before. This does so ahead, to keep it out of a phase. */
+void lw_library_await_emulated(struct dpu_set_t set);
 
 struct size {
     int64_t dpus, ranks;

@@ -1,5 +1,6 @@
 #include "prepared.h"
 
+#include "callback.h"
 #include "library.h"
 
 #include <lapwing/collector.h>
@@ -7,7 +8,9 @@
 #include <search.h>
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static void *tree; /* of struct dpu_t *, by address */
+/* Of struct dpu_t *, by address: for the program's threads, and for callbacks, which have their
+ * own. */
+static void *trees[2];
 
 static int compare(const void *a, const void *b)
 {
@@ -16,19 +19,26 @@ static int compare(const void *a, const void *b)
 
 static bool add(const struct dpu_t *dpu)
 {
-    if (!tsearch(dpu, &tree, compare))
+    if (!tsearch(dpu, &trees[lw_callback_holds_rank()], compare))
         lw_device_warn_("out-of-memory", "memory ran out, so some transfers lack bytes");
     return true;
 }
 
 static bool take_out(const struct dpu_t *dpu)
 {
-    return tdelete(dpu, &tree, compare) != NULL;
+    return tdelete(dpu, &trees[lw_callback_holds_rank()], compare) != NULL;
+}
+
+static bool take_out_of_both(const struct dpu_t *dpu)
+{
+    tdelete(dpu, &trees[0], compare);
+    tdelete(dpu, &trees[1], compare);
+    return true;
 }
 
 static bool has(const struct dpu_t *dpu)
 {
-    return tfind(dpu, &tree, compare) != NULL;
+    return tfind(dpu, &trees[lw_callback_holds_rank()], compare) != NULL;
 }
 
 /* Gives the number of DPUs for which `visit` is true. */
@@ -54,6 +64,11 @@ void lw_prepared_add(struct dpu_set_t set)
 void lw_prepared_remove(struct dpu_set_t set)
 {
     visit_each(set, take_out);
+}
+
+void lw_prepared_forget(struct dpu_set_t set)
+{
+    visit_each(set, take_out_of_both);
 }
 
 uint32_t lw_prepared_count(struct dpu_set_t set)

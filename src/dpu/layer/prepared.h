@@ -6,6 +6,8 @@
 
 void lw_prepared_add(struct dpu_set_t set);
 void lw_prepared_remove(struct dpu_set_t set);
+/* Removes what callbacks have prepared too. */
+void lw_prepared_forget(struct dpu_set_t set);
 uint32_t lw_prepared_count(struct dpu_set_t set);
 
 #endif

@@ -25,6 +25,7 @@ struct transfer {
     bool is_pushed;
     get_block_t **uneven; /* the call's argument, if only its blocks tell which DPUs take part */
     struct reach reach;
+    struct wait wait;
 };
 
 static const char *phase_of(const struct transfer *transfer)
@@ -44,22 +45,26 @@ static bool is_queued(const struct transfer *transfer)
     return (transfer->flags & DPU_XFER_ASYNC) && !lw_library_is_emulated();
 }
 
-/* An empty transfer waits as dpu_sync does, but leaves a DPU's fault for the program to find. */
-static void await_launch(struct dpu_set_t set)
+static void note_place_in_queue(struct transfer *transfer)
 {
-    CALL(dpu_broadcast_to_symbol, set, (struct dpu_symbol_t){0}, 0, NULL, 0, DPU_XFER_ASYNC);
+    if (is_queued(transfer)) {
+        lw_kernel_note_job(transfer->set);
+        return;
+    }
+    if ((transfer->flags & DPU_XFER_ASYNC) && !(transfer->flags & DPU_XFER_PARALLEL))
+        lw_library_await_emulated(transfer->set);
+    transfer->wait = lw_kernel_before_wait(transfer->set, false);
 }
 
 /* Gives the number of DPUs that the transfer is for. */
 static uint64_t begin_transfer(struct transfer *transfer)
 {
+    note_place_in_queue(transfer);
     if (!is_measured(transfer))
         return 0;
     if (transfer->uneven)
         *transfer->uneven =
             lw_reach_watch(&transfer->reach, *transfer->uneven, is_queued(transfer));
-    if (lw_kernel_watch() && (transfer->flags & DPU_XFER_ASYNC) && !is_queued(transfer))
-        await_launch(transfer->set);
     uint64_t dpus = (uint64_t)lw_size_of(transfer->set).dpus;
     if (transfer->is_pushed && dpus > 0) {
         dpus = lw_prepared_count(transfer->set);
@@ -80,10 +85,14 @@ static void end_transfer(struct transfer *transfer, uint64_t dpus, dpu_error_t s
         struct lw_pending *phase = lw_pending_on_thread_(lw_parent(), phase_of(transfer));
         lw_pending_work(phase, bytes, 0);
         lw_pending_fail(phase, "a transfer was queued with DPU_XFER_ASYNC; its time is in sync");
-    } else if (is_measured(transfer)) {
+        return;
+    }
+    if (is_measured(transfer)) {
         lw_bytes(bytes);
         lw_end(phase_of(transfer));
     }
+    lw_kernel_after_wait(&transfer->wait,
+                         status == DPU_OK && !(transfer->flags & DPU_XFER_PARALLEL));
 }
 
 #define FIELDS(...)                                                                                \

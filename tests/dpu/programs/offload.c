@@ -89,6 +89,20 @@ static void synchronise(void)
     DPU_ASSERT(dpu_sync(set));
 }
 
+static void enqueue_each(void)
+{
+    struct dpu_set_t rank;
+    DPU_RANK_FOREACH(set, rank)
+        DPU_ASSERT(dpu_launch(rank, DPU_ASYNCHRONOUS));
+}
+
+static void synchronise_each(void)
+{
+    struct dpu_set_t rank;
+    DPU_RANK_FOREACH(set, rank)
+        DPU_ASSERT(dpu_sync(rank));
+}
+
 static void nap(void)
 {
     usleep(30 * 1000);
@@ -116,6 +130,49 @@ static void order_spinning(void)
 static void stop_spinning(void)
 {
     DPU_ASSERT(dpu_copy_to(set, "go", 0, &(uint32_t){1}, 4));
+}
+
+static void stop_spinning_in_parallel(void)
+{
+    DPU_ASSERT(dpu_prepare_xfer(set, &(uint32_t){1}));
+    DPU_ASSERT(dpu_push_xfer(set, DPU_XFER_TO_DPU, "go", 0, 4, DPU_XFER_PARALLEL));
+}
+
+static dpu_error_t push_and_launch(struct dpu_set_t rank, uint32_t index, void *buffer)
+{
+    (void)index;
+    DPU_ASSERT(dpu_prepare_xfer(rank, buffer));
+    DPU_ASSERT(dpu_push_xfer(rank, DPU_XFER_TO_DPU, DPU_MRAM_HEAP_POINTER_NAME, 0, sizeof data,
+                             DPU_XFER_DEFAULT));
+    return dpu_launch(rank, DPU_SYNCHRONOUS);
+}
+
+static void call_back(void)
+{
+    DPU_ASSERT(dpu_callback(set, push_and_launch, data, DPU_CALLBACK_DEFAULT));
+}
+
+static void call_back_later(void)
+{
+    DPU_ASSERT(dpu_callback(set, push_and_launch, data, DPU_CALLBACK_ASYNC));
+}
+
+/* The host's buffers stay prepared while the callbacks use their own. */
+static void pull_round_callbacks(void)
+{
+    DPU_ASSERT(dpu_prepare_xfer(set, data));
+    call_back();
+    push(DPU_XFER_FROM_DPU, DPU_XFER_DEFAULT);
+}
+
+/* Prints whether the laps could be opened, and whether they have all come. */
+static void glance_at_laps(void)
+{
+    struct lw_upmem laps;
+    const bool is_open = lw_upmem_open(&laps, set, 0);
+    const bool is_finished = lw_upmem_collect(&laps);
+    printf("open=%d finished=%d ", is_open, is_finished);
+    lw_upmem_close(&laps);
 }
 
 static void record_laps(void)
@@ -185,6 +242,13 @@ static const struct {
              {"launch", launch},
              {"enqueue", enqueue},
              {"sync", synchronise},
+             {"enqueue-each", enqueue_each},
+             {"sync-each", synchronise_each},
+             {"go-parallel", stop_spinning_in_parallel},
+             {"call", call_back},
+             {"call-later", call_back_later},
+             {"pull-round", pull_round_callbacks},
+             {"glance", glance_at_laps},
              {"nap", nap},
              {"poll", poll_status},
              {"spin", order_spinning},

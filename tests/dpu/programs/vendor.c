@@ -1,30 +1,99 @@
 /*
- * Stands for the vendor's host library, as the layer sees it: its functions call each other, a
- * kernel takes 20 ms, and a probe reads 3000 J for each. It has one set, and moves no data.
- * PROBE=swapped numbers the probe's constants the other way round, and PROBE=broken has none.
+ * Stands for the vendor's host library, as its published source has it: its functions call each
+ * other, each rank works off a queue, and every call that is neither asynchronous nor parallel
+ * waits for that queue, also dpu_status. It has one set, of at most two ranks, and moves no data.
+ *
+ * A kernel takes 20 ms, and a queued transfer 10. HOLD=1 keeps a rank running until something waits
+ * for it, so that a slow host cannot miss the end. With UNSEEN=1 a rank is never seen to run, as
+ * before its thread has booted it. JOBS=1 prints what each rank is given.
  */
-#include <dpu_probe.h>
-#include <time.h>
+#include "vendor.h"
+
+#include <dpu_management.h>
+#include <dpu_memory.h>
+#include <dpu_program.h>
+#include <dpu_runner.h>
+#include <pthread.h>
 #include <unistd.h>
 
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 /* NOLINTBEGIN(misc-unused-parameters, readability-non-const-parameter) */
 
-static char dpus[128];
-static uint32_t dpu_count;
-static uint64_t end_ns;
+enum {
+    RANK_DPUS = 64,
+    KERNEL_NS = 20 * 1000 * 1000,
+    TRANSFER_NS = 10 * 1000 * 1000
+};
 
-static uint64_t now_ns(void)
+struct dpu_rank_t {
+    uint32_t dpu_count;
+    uint64_t idle_ns, kernel_end_ns;
+    dpu_error_t (*callback)(struct dpu_set_t, uint32_t, void *); /* one may be queued */
+    void *args;
+};
+
+static char dpus[2 * RANK_DPUS];
+static struct dpu_rank_t ranks[2];
+static struct dpu_rank_t *handles[2] = {&ranks[0], &ranks[1]};
+static _Thread_local bool is_in_callback;
+
+struct dpu_rank_t *dpu_get_rank(struct dpu_t *dpu)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+    return &ranks[((char *)dpu - dpus) / RANK_DPUS];
 }
 
-static bool probe_is(const char *kind)
+static struct dpu_rank_t *first_of(struct dpu_set_t set)
 {
-    const char *probe = getenv("PROBE");
-    return probe && strcmp(probe, kind) == 0;
+    return set.kind == DPU_SET_DPU ? dpu_get_rank(set.dpu) : set.list.ranks[0];
+}
+
+static uint32_t ranks_in(struct dpu_set_t set)
+{
+    return set.kind == DPU_SET_DPU ? 1 : set.list.nr_ranks;
+}
+
+static struct dpu_set_t set_of(const struct dpu_rank_t *rank, uint32_t count)
+{
+    return (struct dpu_set_t){.kind = DPU_SET_RANKS, .list = {count, &handles[rank - ranks]}};
+}
+
+#define EACH_RANK(rank, set)                                                                       \
+    for (struct dpu_rank_t * (rank) = first_of(set); (rank) < first_of(set) + ranks_in(set);       \
+         (rank)++)
+
+static void give(struct dpu_set_t set, const char *job, uint64_t length_ns)
+{
+    EACH_RANK(rank, set)
+    {
+        if (getenv("JOBS"))
+            printf("%s%d ", job, (int)(rank - ranks));
+        const uint64_t start_ns = now_ns();
+        rank->idle_ns = (rank->idle_ns > start_ns ? rank->idle_ns : start_ns) + length_ns;
+    }
+}
+
+static void *call_back(void *argument)
+{
+    struct dpu_rank_t *rank = argument;
+    is_in_callback = true;
+    rank->callback(set_of(rank, 1), (uint32_t)(rank - ranks), rank->args);
+    rank->callback = NULL;
+    return NULL;
+}
+
+static void drain(struct dpu_set_t set)
+{
+    give(set, "wait", 0);
+    EACH_RANK(rank, set)
+    {
+        while (now_ns() < rank->idle_ns)
+            usleep(500);
+        rank->kernel_end_ns = 0;
+        pthread_t thread;
+        if (rank->callback && !is_in_callback &&
+            pthread_create(&thread, NULL, call_back, rank) == 0)
+            pthread_join(thread, NULL);
+    }
 }
 
 char *dpu_error_to_string(dpu_error_t status)
@@ -34,43 +103,63 @@ char *dpu_error_to_string(dpu_error_t status)
 
 dpu_error_t dpu_alloc(uint32_t count, const char *profile, struct dpu_set_t *set)
 {
-    dpu_count = count;
-    *set = (struct dpu_set_t){.kind = DPU_SET_RANKS, .list.nr_ranks = (count + 63) / 64};
+    ranks[0].dpu_count = count < RANK_DPUS ? count : RANK_DPUS;
+    ranks[1].dpu_count = count - ranks[0].dpu_count;
+    *set = set_of(ranks, count > RANK_DPUS ? 2 : 1);
     return DPU_OK;
 }
 
 dpu_error_t dpu_alloc_ranks(uint32_t count, const char *profile, struct dpu_set_t *set)
 {
-    return dpu_alloc(count * 64, profile, set);
+    return dpu_alloc(count * RANK_DPUS, profile, set);
 }
 
 dpu_error_t dpu_free(struct dpu_set_t set)
 {
-    return dpu_sync(set);
+    memset(ranks, 0, sizeof ranks);
+    return DPU_OK;
 }
 
 dpu_error_t dpu_get_nr_dpus(struct dpu_set_t set, uint32_t *count)
 {
-    *count = set.kind == DPU_SET_DPU ? 1 : dpu_count;
+    *count = 0;
+    EACH_RANK(rank, set)
+    *count += set.kind == DPU_SET_DPU ? 1 : rank->dpu_count;
     return DPU_OK;
 }
 
 dpu_error_t dpu_get_nr_ranks(struct dpu_set_t set, uint32_t *count)
 {
-    *count = set.kind == DPU_SET_DPU ? 1 : set.list.nr_ranks;
+    *count = ranks_in(set);
     return DPU_OK;
 }
 
+struct dpu_set_rank_iterator_t dpu_set_rank_iterator_from(struct dpu_set_t *set)
+{
+    return (struct dpu_set_rank_iterator_t){set, .has_next = true,
+                                            .next = set_of(first_of(*set), 1)};
+}
+
+void dpu_set_rank_iterator_next(struct dpu_set_rank_iterator_t *iterator)
+{
+    iterator->has_next = ++iterator->count < ranks_in(*iterator->set);
+    iterator->next.list.ranks++;
+}
+
+/* `next_idx` holds the number of DPUs. */
 struct dpu_set_dpu_iterator_t dpu_set_dpu_iterator_from(struct dpu_set_t *set)
 {
-    return (struct dpu_set_dpu_iterator_t){.has_next = true,
-                                           .next = {.kind = DPU_SET_DPU, .dpu = (void *)dpus}};
+    struct dpu_set_dpu_iterator_t iterator = {
+        .has_next = true,
+        .next = {.kind = DPU_SET_DPU, .dpu = (void *)&dpus[(first_of(*set) - ranks) * RANK_DPUS]}};
+    dpu_get_nr_dpus(*set, &iterator.next_idx);
+    return iterator;
 }
 
 void dpu_set_dpu_iterator_next(struct dpu_set_dpu_iterator_t *iterator)
 {
-    iterator->has_next = ++iterator->count < dpu_count;
-    iterator->next.dpu = (void *)&dpus[iterator->count];
+    iterator->has_next = ++iterator->count < iterator->next_idx;
+    iterator->next.dpu = (void *)((char *)iterator->next.dpu + 1);
 }
 
 dpu_error_t dpu_load(struct dpu_set_t set, const char *path, struct dpu_program_t **program)
@@ -80,24 +169,45 @@ dpu_error_t dpu_load(struct dpu_set_t set, const char *path, struct dpu_program_
 
 dpu_error_t dpu_launch(struct dpu_set_t set, dpu_launch_policy_t policy)
 {
-    end_ns = now_ns() + 20 * 1000 * 1000;
+    give(set, "launch", KERNEL_NS);
+    EACH_RANK(rank, set)
+    rank->kernel_end_ns = getenv("HOLD") ? UINT64_MAX : rank->idle_ns;
     return policy == DPU_SYNCHRONOUS ? dpu_sync(set) : DPU_OK;
 }
 
-/* With HOLD set, only dpu_sync ends a kernel, so that a slow host cannot miss the end. */
-dpu_error_t dpu_status(struct dpu_set_t set, bool *done, bool *fault)
+dpu_error_t dpu_status_rank(struct dpu_rank_t *rank, bool *done, bool *fault)
 {
-    *done = getenv("HOLD") ? end_ns == 0 : now_ns() >= end_ns;
+    if (rank->callback) /* which may hold the rank's lock for as long as it likes */
+        abort();
+    *done = getenv("UNSEEN") || now_ns() >= rank->kernel_end_ns;
     *fault = false;
     return DPU_OK;
 }
 
+dpu_error_t dpu_status(struct dpu_set_t set, bool *done, bool *fault)
+{
+    *done = true;
+    *fault = false;
+    return dpu_sync(set);
+}
+
 dpu_error_t dpu_sync(struct dpu_set_t set)
 {
-    while (now_ns() < end_ns)
-        usleep(500);
-    end_ns = 0;
+    drain(set);
     return DPU_OK;
+}
+
+dpu_error_t dpu_callback(struct dpu_set_t set,
+                         dpu_error_t (*function)(struct dpu_set_t, uint32_t, void *), void *args,
+                         dpu_callback_flags_t flags)
+{
+    give(set, "callback", 0);
+    EACH_RANK(rank, set)
+    {
+        rank->callback = function;
+        rank->args = args;
+    }
+    return flags & DPU_CALLBACK_ASYNC ? DPU_OK : dpu_sync(set);
 }
 
 dpu_error_t dpu_prepare_xfer(struct dpu_set_t set, void *buffer)
@@ -108,6 +218,9 @@ dpu_error_t dpu_prepare_xfer(struct dpu_set_t set, void *buffer)
 dpu_error_t dpu_push_xfer(struct dpu_set_t set, dpu_xfer_t direction, const char *name,
                           uint32_t offset, size_t length, dpu_xfer_flags_t flags)
 {
+    give(set, "transfer", flags & DPU_XFER_ASYNC ? TRANSFER_NS : 0);
+    if (!(flags & (DPU_XFER_ASYNC | DPU_XFER_PARALLEL)))
+        drain(set);
     return DPU_OK;
 }
 
@@ -135,10 +248,12 @@ dpu_error_t dpu_push_sg_xfer_symbol(struct dpu_set_t set, dpu_xfer_t direction,
                                     get_block_t *blocks, dpu_sg_xfer_flags_t flags)
 {
     struct sg_block_info block;
+    const uint32_t dpu_count = ranks[0].dpu_count + ranks[1].dpu_count;
     for (uint32_t dpu = 0; dpu < dpu_count && !(flags & DPU_SG_XFER_ASYNC); dpu++)
         for (uint32_t i = 0; blocks->f(&block, dpu, i, blocks->args); i++)
             continue;
-    return DPU_OK;
+    return dpu_push_xfer(set, direction, NULL, offset, length,
+                         flags & DPU_SG_XFER_ASYNC ? DPU_XFER_ASYNC : DPU_XFER_DEFAULT);
 }
 
 dpu_error_t dpu_push_sg_xfer(struct dpu_set_t set, dpu_xfer_t direction, const char *name,
@@ -149,33 +264,30 @@ dpu_error_t dpu_push_sg_xfer(struct dpu_set_t set, dpu_xfer_t direction, const c
                                    flags);
 }
 
-dpu_error_t dpu_probe_init(const char *name, struct dpu_probe_t *probe)
+struct dpu_t *dpu_from_set(struct dpu_set_t set)
 {
-    volatile size_t size_bytes = 1000;
-    memset(probe, 0, size_bytes); /* its struct is larger than the back end's */
-    return probe_is("broken") ? DPU_ERR_DRIVER : DPU_OK;
+    return set.dpu;
 }
 
-dpu_error_t dpu_probe_start(struct dpu_probe_t *probe)
+struct dpu_program_t *dpu_get_program(struct dpu_t *dpu)
 {
-    probe->start_ns = now_ns();
+    return (void *)dpus;
+}
+
+/* WRAM begins with the shape of the laps, one tasklet with a table of 1 KiB. The rest is empty. */
+dpu_error_t dpu_get_symbol(struct dpu_program_t *program, const char *name,
+                           struct dpu_symbol_t *symbol)
+{
+    *symbol = strcmp(name, "lw_upmem_shape") == 0 ? (struct dpu_symbol_t){0, 8}
+                                                  : (struct dpu_symbol_t){8, 1024};
     return DPU_OK;
 }
 
-dpu_error_t dpu_probe_stop(struct dpu_probe_t *probe)
+dpu_error_t dpu_copy_from_wram_for_dpu(struct dpu_t *dpu, dpuword_t *target,
+                                       wram_addr_t offset_words, wram_size_t size_words)
 {
-    probe->total_ns += now_ns() - probe->start_ns;
-    probe->intervals++;
-    return DPU_OK;
-}
-
-dpu_error_t dpu_probe_get(struct dpu_probe_t *probe, dpu_probe_quantity_t quantity,
-                          dpu_probe_summary_t summary, double *value)
-{
-    const bool is_energy = (quantity == DPU_ENERGY) != probe_is("swapped");
-    *value = is_energy ? 3000 * (double)probe->intervals : (double)probe->total_ns / 1e9;
-    if ((summary == DPU_AVERAGE) != probe_is("swapped"))
-        *value /= (double)probe->intervals;
+    for (uint32_t i = 0; i < size_words; i++)
+        target[i] = offset_words + i == 0 ? 1 : offset_words + i == 1 ? 1024 : 0;
     return DPU_OK;
 }
 

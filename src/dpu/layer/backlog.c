@@ -1,0 +1,119 @@
+#include "backlog.h"
+
+#include "library.h"
+
+#include <dpu_management.h>
+#include <dpu_runner.h>
+
+struct queue {
+    struct dpu_rank_t *rank;
+    uint64_t latest[JOB_KINDS]; /* tickets, or 0 for none */
+};
+
+static struct queue *queues;
+static size_t count, capacity;
+static uint64_t last_ticket;
+static bool is_incomplete;
+
+static uint32_t count_ranks(struct dpu_set_t set)
+{
+    if (set.kind == DPU_SET_DPU)
+        return set.dpu && REAL(dpu_get_rank);
+    return set.kind == DPU_SET_RANKS && set.list.ranks ? set.list.nr_ranks : 0;
+}
+
+static struct dpu_rank_t *rank_at(struct dpu_set_t set, uint32_t index)
+{
+    return set.kind == DPU_SET_DPU ? REAL(dpu_get_rank)(set.dpu) : set.list.ranks[index];
+}
+
+static struct queue *find(struct dpu_set_t set, uint32_t index)
+{
+    for (size_t i = 0; i < count; i++)
+        if (queues[i].rank == rank_at(set, index))
+            return &queues[i];
+    return NULL;
+}
+
+static struct queue *append(struct dpu_rank_t *rank)
+{
+    if (count == capacity) {
+        struct queue *larger = reallocarray(queues, 2 * capacity + 1, sizeof *larger);
+        if (!larger)
+            return NULL;
+        queues = larger;
+        capacity = 2 * capacity + 1;
+    }
+    queues[count] = (struct queue){.rank = rank};
+    return &queues[count++];
+}
+
+void lw_backlog_add(struct dpu_set_t set, enum job job)
+{
+    last_ticket++;
+    is_incomplete |= count_ranks(set) == 0 && job == JOB_LAUNCH;
+    for (uint32_t i = 0; i < count_ranks(set); i++) {
+        struct queue *queue = find(set, i);
+        if (queue || (queue = append(rank_at(set, i))))
+            queue->latest[job] = last_ticket;
+        else
+            is_incomplete = true;
+    }
+}
+
+uint64_t lw_backlog_ticket(void)
+{
+    return last_ticket;
+}
+
+void lw_backlog_remove(struct dpu_set_t set, uint64_t ticket)
+{
+    for (uint32_t i = 0; count > 0 && i < count_ranks(set); i++) {
+        struct queue *queue = find(set, i);
+        if (!queue)
+            continue;
+        for (size_t job = 0; job < JOB_KINDS; job++)
+            if (queue->latest[job] <= ticket)
+                queue->latest[job] = 0;
+        if (!queue->latest[JOB_LAUNCH] && !queue->latest[JOB_OTHER])
+            *queue = queues[--count];
+    }
+}
+
+bool lw_backlog_has(struct dpu_set_t set, enum job job)
+{
+    for (uint32_t i = 0; count > 0 && i < count_ranks(set); i++) {
+        const struct queue *queue = find(set, i);
+        if (queue && queue->latest[job])
+            return true;
+    }
+    return false;
+}
+
+bool lw_backlog_has_launches(void)
+{
+    for (size_t i = 0; i < count; i++)
+        if (queues[i].latest[JOB_LAUNCH])
+            return true;
+    return false;
+}
+
+bool lw_backlog_is_mixed(void)
+{
+    for (size_t i = 0; i < count; i++)
+        if (queues[i].latest[JOB_LAUNCH] && queues[i].latest[JOB_OTHER])
+            return true;
+    return is_incomplete;
+}
+
+/* dpu_status would wait for the launch. */
+bool lw_backlog_is_running(void)
+{
+    for (size_t i = 0; i < count; i++) {
+        bool is_done = true, has_fault;
+        if (queues[i].latest[JOB_LAUNCH] &&
+            CALL(dpu_status_rank, queues[i].rank, &is_done, &has_fault) == DPU_OK && !is_done)
+            return true;
+    }
+    return false;
+}
