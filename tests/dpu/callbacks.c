@@ -36,7 +36,7 @@ static dpu_error_t take_note(struct dpu_set_t set, uint32_t index, void *args)
     const uint32_t at = __atomic_fetch_add(&note_count, 1, __ATOMIC_ACQ_REL);
     notes[at].index = index;
     dpu_get_nr_dpus(set, &notes[at].dpus);
-    struct dpu_set_t dpu = {0}, last = {0};
+    struct dpu_set_t dpu, last = {0};
     DPU_FOREACH(set, dpu)
         last = dpu;
     return dpu_copy_from(last, "launches", 0, &notes[at].launches, sizeof(uint32_t));
@@ -247,15 +247,65 @@ static struct dpu_set_t spinning(void)
     return set;
 }
 
-TEST(free_drops_the_callbacks_behind_a_launch_and_the_ranks_serve_again)
+TEST(free_lets_the_callbacks_run_and_the_ranks_serve_again)
 {
-    struct dpu_set_t set = spinning();
-    assert_ok(dpu_callback(set, take_note, NULL, DPU_CALLBACK_ASYNC));
+    for (uint32_t i = 0; i < 2; i++) {
+        const struct dpu_set_t set = prepare(1);
+        launch_slowly(set);
+        assert_ok(
+            dpu_callback(set, take_note, NULL, DPU_CALLBACK_ASYNC | DPU_CALLBACK_SINGLE_CALL));
+        assert_ok(dpu_free(set));
+        assert_int_equal(notes_taken(), i + 1);
+        assert_int_equal(notes[i].index, 0);
+        assert_int_equal(notes[i].launches, 1);
+    }
+}
+
+static dpu_error_t poll_until_gate(struct dpu_set_t set, uint32_t index, void *args)
+{
+    (void)index;
+    usleep(1000);
+    if (sem_trywait(&gate) == 0)
+        return DPU_OK;
+    return dpu_callback(set, poll_until_gate, args, DPU_CALLBACK_ASYNC | DPU_CALLBACK_PARALLEL);
+}
+
+TEST(a_parallel_callback_that_queues_the_next_holds_up_no_transfer)
+{
+    const struct dpu_set_t set = prepare(1);
+    assert_ok(dpu_callback(set, poll_until_gate, NULL, DPU_CALLBACK_ASYNC | DPU_CALLBACK_PARALLEL));
+    assert_int_equal(number_of(set, "constant"), 1234);
+    assert_false(is_done(set));
+    sem_post(&gate);
+    while (!is_done(set))
+        usleep(1000);
     assert_ok(dpu_free(set));
-    assert_int_equal(notes_taken(), 0);
-    set = prepare(1);
-    assert_ok(queue_note_and_sync(set));
-    assert_int_equal(notes_taken(), 1);
+}
+
+static dpu_error_t read_after_gate(struct dpu_set_t set, uint32_t index, void *args)
+{
+    (void)index, (void)args;
+    sem_wait(&gate);
+    read_word(set);
+    sem_post(&arrival);
+    return DPU_OK;
+}
+
+static dpu_error_t time_out(struct dpu_set_t set, uint32_t index, void *args)
+{
+    (void)index;
+    return fail_on_second_rank(set, 1, args);
+}
+
+TEST(a_failure_reaches_the_program_also_if_a_callback_meets_it_first)
+{
+    const struct dpu_set_t set = prepare(1);
+    assert_ok(dpu_callback(set, read_after_gate, NULL, APART));
+    start_listening();
+    dpu_callback(set, time_out, NULL, DPU_CALLBACK_ASYNC);
+    sem_post(&gate);
+    sem_wait(&arrival);
+    said(dpu_sync(set), DPU_ERR_TIMEOUT);
     assert_ok(dpu_free(set));
 }
 
@@ -264,12 +314,13 @@ TEST(what_is_parallel_does_not_wait_for_the_launch)
     const struct dpu_set_t set = spinning();
     assert_ok(dpu_callback(set, take_note, NULL, DPU_CALLBACK_PARALLEL));
     assert_int_equal(notes_taken(), 1);
-    assert_contains(SAID(dpu_broadcast_to(set, HEAP, 0, &(uint64_t){0}, 8, DPU_XFER_PARALLEL),
+    assert_contains(SAID(dpu_push_xfer(set, DPU_XFER_TO_DPU, HEAP, 0, 8, DPU_XFER_PARALLEL),
                          DPU_ERR_INVALID_PARALLEL_MEMORY_TRANSFER),
                     "reaches only WRAM");
     assert_ok(dpu_prepare_xfer(set, &(uint32_t){1}));
     assert_ok(dpu_push_xfer(set, DPU_XFER_TO_DPU, "go", 0, 4, DPU_XFER_PARALLEL | DPU_XFER_ASYNC));
     assert_ok(dpu_sync(set));
+    assert_ok(dpu_broadcast_to(set, HEAP, 0, &(uint64_t){0}, 8, DPU_XFER_PARALLEL));
     assert_ok(dpu_free(set));
 }
 

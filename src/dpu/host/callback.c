@@ -14,6 +14,7 @@ struct call {
     void *args;
     dpu_callback_flags_t flags;
     uint32_t index;
+    uint64_t number;
     struct dpu_set_t set;
     struct call *next[MOST_RANKS]; /* by the rank's id */
     uint32_t arrived;              /* ranks */
@@ -32,6 +33,7 @@ struct queue {
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t has_changed = PTHREAD_COND_INITIALIZER;
 static struct queue queues[MOST_RANKS];
+static uint64_t last_number;
 static _Thread_local const struct call *current;
 static bool is_in_use; /* spares other programs the lock */
 
@@ -55,10 +57,18 @@ bool lw_callback_is_blocking(void)
     return current && !(current->flags & DPU_CALLBACK_NONBLOCKING);
 }
 
-/* Needs the lock, as all do that do not take it. */
-static bool is_busy(const struct queue *queue)
+/*
+ * Needs the lock, as all do that do not take it. Parallel calls after `number` do not count, since
+ * one that polls a kernel queues the next.
+ */
+static bool is_busy(const struct dpu_rank_t *rank, uint64_t number)
 {
-    return queue->first && queue->first != current;
+    const struct call *call = queues[rank->id].first;
+    if (call == current)
+        return false;
+    while (call && call->number > number && (call->flags & DPU_CALLBACK_PARALLEL))
+        call = call->next[rank->id];
+    return call != NULL;
 }
 
 static void dequeue(const struct call *call)
@@ -197,13 +207,15 @@ static dpu_error_t enqueue(const struct call *model, struct dpu_set_t set, uint3
         return REFUSE(DPU_ERR_SYSTEM, "dpu_callback: out of memory");
     *call = *model;
     call->index = index;
+    call->number = ++last_number;
     call->set = set;
-    for (uint32_t i = 0; i < count_ranks(call->set); i++) {
+    uint32_t i = 0;
+    do {
         const struct dpu_rank_t *rank = rank_at(set, i);
         struct queue *queue = &queues[rank->id];
         *(queue->first ? &queue->last->next[rank->id] : &queue->first) = call;
         queue->last = call;
-    }
+    } while (++i < count_ranks(set));
     return DPU_OK;
 }
 
@@ -218,20 +230,25 @@ static dpu_error_t enqueue_all(const struct call *model, struct dpu_set_t set)
         queue->has_thread = true;
     }
     pthread_cond_broadcast(&has_changed);
-    if (set.kind == DPU_SET_DPU || (model->flags & DPU_CALLBACK_SINGLE_CALL))
+    /* To the vendor's library, an asynchronous single call on one rank is an ordinary one. */
+    const bool is_single = (model->flags & DPU_CALLBACK_SINGLE_CALL) &&
+                           (count_ranks(set) > 1 || !(model->flags & DPU_CALLBACK_ASYNC));
+    if (set.kind == DPU_SET_DPU || is_single)
         return enqueue(model, set, UINT32_MAX);
     for (uint32_t i = 0; i < count_ranks(set); i++)
         TRY(enqueue(model, dpu_set_from_rank(&rank_at(set, i)->self), i));
     return DPU_OK;
 }
 
+/* A callback sees it too, but leaves it for the program. */
 static dpu_error_t take_failure(struct dpu_set_t set)
 {
     dpu_error_t status = DPU_OK;
     for (uint32_t i = 0; i < count_ranks(set); i++) {
         struct queue *queue = queue_at(set, i);
         status = status != DPU_OK ? status : queue->failure;
-        queue->failure = DPU_OK;
+        if (!current)
+            queue->failure = DPU_OK;
     }
     return status;
 }
@@ -272,8 +289,9 @@ void lw_callbacks_wait(struct dpu_set_t set)
     if (is_unused())
         return;
     pthread_mutex_lock(&lock);
+    const uint64_t number = last_number;
     for (uint32_t i = 0; i < count_ranks(set); i++)
-        while (is_busy(queue_at(set, i)))
+        while (is_busy(rank_at(set, i), number))
             pthread_cond_wait(&has_changed, &lock);
     pthread_mutex_unlock(&lock);
 }
@@ -296,7 +314,7 @@ bool lw_callbacks_are_done(struct dpu_set_t set)
     bool is_any_busy = false;
     pthread_mutex_lock(&lock);
     for (uint32_t i = 0; i < count_ranks(set); i++)
-        is_any_busy |= is_busy(queue_at(set, i));
+        is_any_busy |= is_busy(rank_at(set, i), last_number);
     pthread_mutex_unlock(&lock);
     return !is_any_busy;
 }
@@ -308,6 +326,7 @@ dpu_error_t lw_callbacks_cancel(struct dpu_set_t set)
     for (uint32_t i = 0; current && i < count_ranks(set); i++)
         if (rank_at(set, i) == rank_at(current->set, 0))
             return REFUSE(DPU_ERR_INTERNAL, "dpu_free: a callback cannot free its own set");
+    lw_callbacks_wait(set);
     pthread_mutex_lock(&lock);
     for (uint32_t i = 0; i < count_ranks(set); i++)
         queue_at(set, i)->is_cancelled = true;

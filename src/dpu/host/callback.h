@@ -10,7 +10,7 @@ void lw_callbacks_wait(struct dpu_set_t set);
 dpu_error_t lw_callbacks_finish(struct dpu_set_t set);
 bool lw_callbacks_are_done(struct dpu_set_t set);
 
-/* For dpu_free: the first drops those that have not begun, and the second waits for the rest. */
+/* For dpu_free: the first waits and then admits no more, and the second ends their threads. */
 dpu_error_t lw_callbacks_cancel(struct dpu_set_t set);
 void lw_callbacks_join(struct dpu_set_t set);
 

@@ -57,9 +57,14 @@ dpu_error_t dpu_status(struct dpu_set_t set, bool *done, bool *fault)
     return DPU_OK;
 }
 
+/* It leaves a fault for the program's next call to tell of. */
 dpu_error_t dpu_status_rank(struct dpu_rank_t *rank, bool *done, bool *fault)
 {
-    return dpu_status(dpu_set_from_rank(&rank), done, fault);
+    const struct dpu_set_t set = dpu_set_from_rank(&rank);
+    TRY(lw_set_check(set, __func__));
+    *done = lw_workers_are_done(set);
+    *fault = lw_workers_have_fault(set);
+    return DPU_OK;
 }
 
 static dpu_error_t write_log(const struct dpu_t *dpu, FILE *stream)

@@ -74,7 +74,9 @@ static dpu_error_t check_range(struct dpu_set_t set, const struct transfer *tran
 /* WRAM can be reached while a DPU runs. Anything else comes after the launch. */
 static dpu_error_t take_turn(struct dpu_set_t set, const struct transfer *transfer)
 {
-    const bool is_parallel = transfer->flags & DPU_XFER_PARALLEL;
+    /* The vendor's other transfers ignore the flag. */
+    const bool is_parallel =
+        (transfer->flags & DPU_XFER_PARALLEL) && transfer->is_pushed && set.kind == DPU_SET_RANKS;
     const bool is_queued = (transfer->flags & DPU_XFER_ASYNC) && !is_parallel;
     if (is_parallel && lw_transfer_is_in_mram(transfer))
         return REFUSE(DPU_ERR_INVALID_PARALLEL_MEMORY_TRANSFER,

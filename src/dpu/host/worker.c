@@ -270,6 +270,16 @@ bool lw_workers_are_done(struct dpu_set_t set)
     return !is_any_running;
 }
 
+bool lw_workers_have_fault(struct dpu_set_t set)
+{
+    bool has_fault = false;
+    pthread_mutex_lock(&lock);
+    EACH_DPU(dpu, set)
+        has_fault |= dpu->has_fault;
+    pthread_mutex_unlock(&lock);
+    return has_fault;
+}
+
 bool lw_workers_report(struct dpu_set_t set)
 {
     bool has_fault = false;

@@ -10,7 +10,8 @@ void lw_workers_wait(struct dpu_set_t set);
 /* Stops the DPUs wherever they are, and waits for that. */
 void lw_workers_cancel(struct dpu_set_t set);
 bool lw_workers_are_done(struct dpu_set_t set);
-/* Says whether any of the DPUs is in fault, and tells the user of those that are new. */
+bool lw_workers_have_fault(struct dpu_set_t set);
+/* Likewise, and tells the user of those that are new. */
 bool lw_workers_report(struct dpu_set_t set);
 /* Waits, and says whether a DPU has a fault of which the user had not yet been told. */
 bool lw_workers_await_fault(struct dpu_set_t set);

@@ -29,7 +29,7 @@ extern "C" {
  */
 dpu_error_t dpu_alloc(uint32_t count, const char *profile, struct dpu_set_t *set);
 dpu_error_t dpu_alloc_ranks(uint32_t count, const char *profile, struct dpu_set_t *set);
-/* Stops what still runs, and drops the callbacks that have not begun. */
+/* Waits for the callbacks, and then stops what still runs. */
 dpu_error_t dpu_free(struct dpu_set_t set);
 dpu_error_t dpu_get_nr_dpus(struct dpu_set_t set, uint32_t *count);
 dpu_error_t dpu_get_nr_ranks(struct dpu_set_t set, uint32_t *count);
@@ -61,7 +61,7 @@ typedef enum {
     DPU_XFER_DEFAULT = 0,
     DPU_XFER_NO_RESET = 1, /* the buffers stay prepared */
     DPU_XFER_ASYNC = 2,   /* comes after the launch that is under way; here the call waits for it */
-    DPU_XFER_PARALLEL = 4 /* reaches the WRAM of DPUs that are running */
+    DPU_XFER_PARALLEL = 4 /* a push to whole ranks reaches WRAM while the DPUs run */
 } dpu_xfer_flags_t;
 
 /* Offsets and lengths are multiples of 4 in WRAM, and of 8 in MRAM. */
@@ -121,7 +121,7 @@ typedef enum {
     DPU_CALLBACK_DEFAULT = 0,
     DPU_CALLBACK_ASYNC = 1,
     DPU_CALLBACK_NONBLOCKING = 2, /* with ASYNC: later calls do not wait for its end */
-    DPU_CALLBACK_SINGLE_CALL = 4, /* once, with the whole set and the index UINT32_MAX */
+    DPU_CALLBACK_SINGLE_CALL = 4, /* once, with the whole set; of several ranks the index is -1 */
     DPU_CALLBACK_PARALLEL = 8     /* while the DPUs may still be running */
 } dpu_callback_flags_t;
 
