@@ -5,7 +5,10 @@
 #include <dpu_emulation.h>
 #include <dpu_log.h>
 #include <dpu_management.h>
+#include <dpu_memory.h>
 #include <dpu_probe.h>
+#include <dpu_program.h>
+#include <dpu_runner.h>
 #include <lapwing.h>
 #include <lapwing/collector.h>
 #include <lapwing/counters.h>

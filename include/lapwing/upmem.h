@@ -14,6 +14,7 @@
 #define LAPWING_UPMEM_H
 
 #include "collector.h"
+#include "layout.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -26,6 +27,7 @@ extern "C" {
 #include <dpu_management.h>
 #include <dpu_memory.h>
 #include <dpu_program.h>
+#include <dpu_runner.h>
 #ifdef __cplusplus
 }
 #endif
@@ -36,7 +38,7 @@ struct lw_upmem {
     /* The rest is private. */
     struct dpu_set_t set;
     size_t bytes_per_dpu;
-    char *tables;
+    char *tables; /* and after them a byte for each, set once it is known to be this launch's */
 };
 
 #ifndef LAPWING_DISABLE
@@ -82,7 +84,7 @@ static inline bool lw_upmem_open(struct lw_upmem *laps, struct dpu_set_t set, lw
     laps->set = set;
     laps->tasklets = shape[0];
     laps->bytes_per_dpu = (size_t)shape[0] * shape[1];
-    laps->tables = (char *)calloc(laps->dpus, laps->bytes_per_dpu);
+    laps->tables = (char *)calloc(laps->dpus, laps->bytes_per_dpu + laps->tasklets);
     if (!laps->tables) {
         lw_device_warn_("out-of-memory", "memory ran out, so some measurements are left out");
         return false;
@@ -100,17 +102,58 @@ static inline bool lw_upmem_open(struct lw_upmem *laps, struct dpu_set_t set, lw
     return laps->device != NULL;
 }
 
-/* One DPU at a time, which leaves the buffers alone that the program has prepared. */
-static inline bool lw_upmem_read_tables_(struct lw_upmem *laps, bool may_wait)
+static inline bool lw_upmem_is_finished_(const char *table, size_t size_bytes)
 {
-    static const char name[] = "lw_upmem_tables";
+    struct lw_table_description_ description;
+    struct lw_table_state_ state;
+    if (size_bytes < sizeof description)
+        return false;
+    memcpy(&description, table, sizeof description);
+    if (description.magic != LW_TABLE_MAGIC_ ||
+        description.state_offset + sizeof state > size_bytes)
+        return false;
+    memcpy(&state, table + description.state_offset, sizeof state);
+    return state.flags & LW_STATE_FINISHED_;
+}
+
+/*
+ * A finished table may be left from an earlier launch, unless it has been seen unfinished. It is
+ * hidden while the rank runs. Says whether `tables` can be used: an idle rank may have yet to boot.
+ */
+static inline bool lw_upmem_glance_(struct lw_upmem *laps, struct dpu_set_t dpu, char *tables,
+                                    char *is_fresh)
+{
+    if (!lw_upmem_peek_(dpu, "lw_upmem_tables", tables, laps->bytes_per_dpu))
+        return false;
+    const size_t size_bytes = laps->bytes_per_dpu / laps->tasklets;
+    bool is_idle = false, has_fault, has_hidden = false;
+    for (uint32_t i = 0; i < laps->tasklets; i++, tables += size_bytes) {
+        if (!lw_upmem_is_finished_(tables, size_bytes))
+            is_fresh[i] = true;
+        if (!is_fresh[i]) {
+            memset(tables, 0, size_bytes);
+            has_hidden = true;
+        }
+    }
+    return !has_hidden ||
+           (dpu_status_rank(dpu_get_rank(dpu_from_set(dpu)), &is_idle, &has_fault) == DPU_OK &&
+            !is_idle);
+}
+
+/* One DPU at a time, which leaves the buffers alone that the program has prepared. */
+static inline bool lw_upmem_read_tables_(struct lw_upmem *laps, bool is_over)
+{
     struct dpu_set_t dpu;
-    char *tables = laps->tables;
+    char *tables = laps->tables, *is_fresh = tables + laps->dpus * laps->bytes_per_dpu;
     DPU_FOREACH(laps->set, dpu) {
-        if (may_wait ? dpu_copy_from(dpu, name, 0, tables, laps->bytes_per_dpu) != DPU_OK
-                     : !lw_upmem_peek_(dpu, name, tables, laps->bytes_per_dpu))
-            memset(tables, 0, laps->bytes_per_dpu);
+        if (is_over || !lw_upmem_glance_(laps, dpu, tables, is_fresh)) {
+            if (dpu_copy_from(dpu, "lw_upmem_tables", 0, tables, laps->bytes_per_dpu) == DPU_OK)
+                memset(is_fresh, true, laps->tasklets);
+            else
+                memset(tables, 0, laps->bytes_per_dpu);
+        }
         tables += laps->bytes_per_dpu;
+        is_fresh += laps->tasklets;
     }
     return lw_device_collect(laps->device);
 }

@@ -6,7 +6,7 @@
 
 struct lw_pending {
     uint64_t context;
-    uint32_t phase, location;
+    uint32_t parent, phase, location;
     uint64_t bytes, items;
     uint64_t start_ticks, start_ns; /* if the location is a thread, whose time is in ticks */
     uint64_t enqueued_ns;
@@ -23,6 +23,7 @@ static struct lw_pending *create(uint32_t parent, const char *name, uint32_t loc
         return NULL;
     }
     pending->context = lw_intake_context();
+    pending->parent = parent;
     pending->phase = lw_intake_phase(parent, name);
     pending->location = location;
     pending->enqueued_ns = lw_monotonic_ns();
@@ -38,15 +39,26 @@ struct lw_pending *lw_pending_begin(const char *device, const struct lw_pending 
                   lw_intake_location(&location));
 }
 
-struct lw_pending *lw_pending_on_thread_(lw_parent_t parent, const char *name)
+static struct lw_pending *create_on_thread(uint32_t parent, const char *name, uint32_t location)
 {
-    const uint32_t location = lw_intake_own_location();
-    struct lw_pending *pending =
-        location == LW_NO_ID ? NULL : create((uint32_t)parent, name, location);
+    struct lw_pending *pending = location == LW_NO_ID ? NULL : create(parent, name, location);
     if (pending) {
         pending->start_ns = lw_monotonic_ns();
         pending->start_ticks = lw_intake_ticks();
     }
+    return pending;
+}
+
+struct lw_pending *lw_pending_on_thread_(lw_parent_t parent, const char *name)
+{
+    return create_on_thread((uint32_t)parent, name, lw_intake_own_location());
+}
+
+struct lw_pending *lw_pending_beside_(const struct lw_pending *other, const char *name)
+{
+    struct lw_pending *pending = create_on_thread(other->parent, name, other->location);
+    if (pending)
+        pending->context = other->context;
     return pending;
 }
 

@@ -71,8 +71,9 @@ TEST(the_vendors_ranks_get_the_same_jobs_with_the_layer_as_without)
 
 TEST(a_kernel_that_the_host_waits_for_has_its_time)
 {
-    static const char *const plans[] = {"enqueue sync", "enqueue poll", "enqueue-each sync-each",
-                                        "enqueue go-parallel sync", "pull sync enqueue sync"};
+    static const char *const plans[] = {"enqueue sync",           "enqueue poll",
+                                        "enqueue-each sync-each", "enqueue go-parallel sync",
+                                        "pull sync enqueue sync", "call-once launch sync"};
     for (size_t i = 0; i < sizeof plans / sizeof *plans; i++) {
         const json_t *report = layered(text_of(HELD " %s nap", plans[i]));
         assert_real(calls_of(report, "kernel"), 1);
@@ -105,6 +106,9 @@ TEST(no_other_time_is_taken_for_a_kernels)
                  {HELD " enqueue call-later enqueue quit", "shared a queue"},
                  {VENDOR " enqueue nap enqueue sync", "not waiting"},
                  {VENDOR " enqueue copy", "not waiting"},
+                 {HELD " enqueue-first queue-second sync", "not waiting"},
+                 {VENDOR " queue-second call-once launch", "shared a queue"},
+                 {VENDOR " queue-second load-each launch", "shared a queue"},
                  {HELD " enqueue", "freed"}};
     for (size_t i = 0; i < sizeof plans / sizeof *plans; i++)
         assert_contains(why_missing(layered(plans[i].command), "kernel"), plans[i].reason);
@@ -127,7 +131,7 @@ TEST(what_callbacks_do_is_measured_and_their_buffers_are_their_own)
     static const char *const hosts[] = {VENDOR, ACTS};
     for (size_t i = 0; i < sizeof hosts / sizeof *hosts; i++) {
         const json_t *report = layered(text_of("%s pull-round call-later sync", hosts[i]));
-        assert_real(calls_of(report, "kernel"), 4);
+        assert_in_range(calls_of(report, "kernel"), 2, 4); /* the ranks' may overlap */
         assert_true(total_of(report, "kernel", "time") > 0);
         assert_real(total_of(report, "write", "bytes"), 2 * 70 * 256);
         assert_real(total_of(report, "read", "bytes"), 70 * 256);
@@ -138,4 +142,23 @@ TEST(what_callbacks_do_is_measured_and_their_buffers_are_their_own)
 TEST(laps_are_read_without_waiting_for_the_vendors_launch)
 {
     assert_contains(shell_ok("JOBS=1 " HELD " enqueue glance").out, "launch1 open=1 finished=0 ");
+}
+
+/* The mock calls back one rank after the other, each time on a new thread. */
+TEST(callbacks_add_up_inside_the_phase_and_the_repetition_that_gave_them)
+{
+    const json_t *report = layered(VENDOR " call-twice");
+    assert_real(figure_of(report, "own/kernel", "time", "samples"), 2);
+    assert_true(figure_of(report, "own/kernel", "time", "median") >= 2 * 0.02 * 0.99);
+    assert_real(figure_of(report, "own/kernel", "energy:dpu", "median"), 2 * 3000);
+    assert_real(figure_of(report, "own/write", "bytes", "median"), 70 * 256);
+}
+
+TEST(laps_left_from_an_earlier_launch_are_not_taken_for_those_under_way)
+{
+    need_signals();
+    const json_t *report = layered("dpu_offload " PROGRAM("laps_scripted") " watch > out");
+    assert_string_equal(read_file("out", NULL), "finished=0");
+    assert_real(figure_of(report, "work", "cycles", "median"), 3 * 3500);
+    assert_real(calls_of(report, "work"), 70 * 3 * 2);
 }

@@ -3,6 +3,7 @@
 #include "kernel.h"
 #include "library.h"
 #include "prepared.h"
+#include "span.h"
 
 #include <lapwing/layer.h>
 #include <pthread.h>
@@ -64,13 +65,14 @@ dpu_error_t dpu_free(struct dpu_set_t set)
     return lw_entry_leave(__func__, status);
 }
 
+/* The vendor's library loads a single DPU without waiting for its rank's queue. */
 #define LOAD(function, ...)                                                                        \
     ENTER(function, __VA_ARGS__);                                                                  \
     const struct wait wait = lw_kernel_before_wait(set, false);                                    \
-    LW_BEGIN("load");                                                                              \
+    lw_span_begin(PHASE_LOAD);                                                                     \
     const dpu_error_t status = CALL(function, __VA_ARGS__);                                        \
-    LW_END("load");                                                                                \
-    lw_kernel_after_wait(&wait, status == DPU_OK);                                                 \
+    lw_span_end(PHASE_LOAD, 0);                                                                    \
+    lw_kernel_after_wait(&wait, status == DPU_OK && set.kind == DPU_SET_RANKS);                    \
     return lw_entry_leave(__func__, status)
 
 dpu_error_t dpu_load(struct dpu_set_t set, const char *path, struct dpu_program_t **program)
@@ -103,10 +105,10 @@ dpu_error_t dpu_status(struct dpu_set_t set, bool *done, bool *fault)
     const bool waits = !lw_library_is_emulated();
     const struct wait wait = lw_kernel_before_wait(set, true);
     if (waits)
-        LW_BEGIN("sync");
+        lw_span_begin(PHASE_SYNC);
     const dpu_error_t status = CALL(dpu_status, set, done, fault);
     if (waits)
-        LW_END("sync");
+        lw_span_end(PHASE_SYNC, 0);
     lw_kernel_after_wait(&wait, status == DPU_OK && *done);
     return lw_entry_leave(__func__, status);
 }
@@ -115,9 +117,9 @@ dpu_error_t dpu_sync(struct dpu_set_t set)
 {
     ENTER(dpu_sync, set);
     const struct wait wait = lw_kernel_before_wait(set, true);
-    LW_BEGIN("sync");
+    lw_span_begin(PHASE_SYNC);
     const dpu_error_t status = CALL(dpu_sync, set);
-    LW_END("sync");
+    lw_span_end(PHASE_SYNC, 0);
     lw_kernel_after_wait(&wait, true);
     return lw_entry_leave(__func__, status);
 }

@@ -5,6 +5,7 @@
 #include "callback.h"
 #include "energy.h"
 #include "library.h"
+#include "span.h"
 
 #include <dpu_emulation.h>
 #include <pthread.h>
@@ -115,11 +116,13 @@ void lw_kernel_watch(void)
     pthread_mutex_unlock(&lock);
 }
 
-void lw_kernel_note_job(struct dpu_set_t set)
+bool lw_kernel_note_job(struct dpu_set_t set)
 {
     pthread_mutex_lock(&lock);
+    const bool had_backlog = lw_backlog_has(set, JOB_LAUNCH) || lw_backlog_has(set, JOB_OTHER);
     add_job(set, JOB_OTHER);
     pthread_mutex_unlock(&lock);
+    return had_backlog;
 }
 
 /* A callback's synchronous calls pass the queue by, which they leave as it is. */
@@ -146,6 +149,8 @@ struct wait lw_kernel_before_wait(struct dpu_set_t set, bool only_waits)
 
 void lw_kernel_after_wait(const struct wait *wait, bool has_waited)
 {
+    if (passes_queue())
+        return;
     pthread_mutex_lock(&lock);
     if (has_waited) {
         lw_backlog_remove(wait->set, wait->ticket);
@@ -194,7 +199,7 @@ static void begin(void)
     kernel.is_under_way = true;
     kernel.process = getpid();
     kernel.energy = lw_energy_start();
-    kernel.phase = lw_pending_on_thread_(lw_parent(), "kernel");
+    kernel.phase = lw_span_pending(PHASE_KERNEL);
     kernel.start_ns = kernel.seen_ns = lw_dpu_now_ns();
 }
 
@@ -213,10 +218,10 @@ static dpu_error_t launch_overlapping(struct dpu_set_t set, dpu_launch_policy_t 
     kernel.launching++;
     pthread_mutex_unlock(&lock);
     if (waits_for_jobs)
-        LW_BEGIN("sync");
+        lw_span_begin(PHASE_SYNC);
     const dpu_error_t status = CALL(dpu_launch, set, policy);
     if (waits_for_jobs)
-        LW_END("sync");
+        lw_span_end(PHASE_SYNC, 0);
     pthread_mutex_lock(&lock);
     kernel.launching--;
     if (waits) {
@@ -235,11 +240,11 @@ static dpu_error_t launch_overlapping(struct dpu_set_t set, dpu_launch_policy_t 
 static dpu_error_t launch_alone(struct dpu_set_t set, dpu_launch_policy_t policy)
 {
     pthread_mutex_unlock(&lock);
-    struct lw_pending *amounts = lw_pending_on_thread_(lw_parent(), "kernel");
+    struct lw_pending *amounts = lw_span_pending(PHASE_KERNEL);
     const struct energy_span energy = lw_energy_start();
-    LW_BEGIN("kernel");
+    lw_span_begin(PHASE_KERNEL);
     const dpu_error_t status = CALL(dpu_launch, set, policy);
-    LW_END("kernel");
+    lw_span_end(PHASE_KERNEL, 0);
     lw_energy_stop(energy, amounts, NULL);
     pthread_mutex_lock(&lock);
     add_dma(amounts);

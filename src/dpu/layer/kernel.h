@@ -11,8 +11,8 @@
 dpu_error_t lw_kernel_launch(struct dpu_set_t set, dpu_launch_policy_t policy);
 /* Ends the kernel if it is known to be over. */
 void lw_kernel_watch(void);
-/* Before a transfer or a callback is queued. */
-void lw_kernel_note_job(struct dpu_set_t set);
+/* Before a transfer or a callback is queued. Says whether earlier jobs may be in its way. */
+bool lw_kernel_note_job(struct dpu_set_t set);
 /* Before the set is freed. */
 void lw_kernel_abandon(struct dpu_set_t set);
 

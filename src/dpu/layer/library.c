@@ -41,8 +41,9 @@ bool lw_library_is_emulated(void)
 
 void lw_library_await_emulated(struct dpu_set_t set)
 {
-    if (REAL(lw_dpu_await_))
-        REAL(lw_dpu_await_)(set);
+    void (*const await)(struct dpu_set_t) = REAL(lw_dpu_await_);
+    if (await)
+        await(set);
 }
 
 struct size lw_size_of(struct dpu_set_t set)

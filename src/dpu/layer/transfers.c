@@ -3,6 +3,7 @@
 #include "kernel.h"
 #include "prepared.h"
 #include "reach.h"
+#include "span.h"
 
 #include <lapwing/collector.h>
 #include <lapwing/layer.h>
@@ -28,9 +29,9 @@ struct transfer {
     struct wait wait;
 };
 
-static const char *phase_of(const struct transfer *transfer)
+static enum phase phase_of(const struct transfer *transfer)
 {
-    return transfer->direction == DPU_XFER_TO_DPU ? "write" : "read";
+    return transfer->direction == DPU_XFER_TO_DPU ? PHASE_WRITE : PHASE_READ;
 }
 
 /* What lapwing/upmem.h moves is not the program's work. */
@@ -72,7 +73,7 @@ static uint64_t begin_transfer(struct transfer *transfer)
             lw_prepared_remove(transfer->set);
     }
     if (!is_queued(transfer))
-        lw_begin(phase_of(transfer));
+        lw_span_begin(phase_of(transfer));
     return dpus;
 }
 
@@ -82,15 +83,13 @@ static void end_transfer(struct transfer *transfer, uint64_t dpus, dpu_error_t s
         dpus = lw_reach_finish(&transfer->reach);
     const uint64_t bytes = status == DPU_OK ? dpus * transfer->length : 0;
     if (is_queued(transfer)) {
-        struct lw_pending *phase = lw_pending_on_thread_(lw_parent(), phase_of(transfer));
+        struct lw_pending *phase = lw_span_pending(phase_of(transfer));
         lw_pending_work(phase, bytes, 0);
         lw_pending_fail(phase, "a transfer was queued with DPU_XFER_ASYNC; its time is in sync");
         return;
     }
-    if (is_measured(transfer)) {
-        lw_bytes(bytes);
-        lw_end(phase_of(transfer));
-    }
+    if (is_measured(transfer))
+        lw_span_end(phase_of(transfer), bytes);
     lw_kernel_after_wait(&transfer->wait,
                          status == DPU_OK && !(transfer->flags & DPU_XFER_PARALLEL));
 }

@@ -3,6 +3,7 @@
 #include <perfcounter.h>
 
 __host uint32_t step, is_idle;
+__host volatile uint32_t is_held;
 
 #ifdef SCRIPTED_COUNTER
 static uint64_t script_cycles = (UINT64_C(1) << 36) - 48;
@@ -19,6 +20,8 @@ int main(void)
 {
     if (is_idle)
         return 0;
+    while (is_held)
+        continue;
     struct lw_laps laps;
     lw_upmem_start(&laps);
     for (int i = 0; i < 2; i++) {

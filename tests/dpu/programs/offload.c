@@ -138,23 +138,63 @@ static void stop_spinning_in_parallel(void)
     DPU_ASSERT(dpu_push_xfer(set, DPU_XFER_TO_DPU, "go", 0, 4, DPU_XFER_PARALLEL));
 }
 
-static dpu_error_t push_and_launch(struct dpu_set_t rank, uint32_t index, void *buffer)
+static dpu_error_t launch_and_push(struct dpu_set_t rank, uint32_t index, void *buffer)
 {
     (void)index;
+    DPU_ASSERT(dpu_launch(rank, DPU_SYNCHRONOUS));
     DPU_ASSERT(dpu_prepare_xfer(rank, buffer));
-    DPU_ASSERT(dpu_push_xfer(rank, DPU_XFER_TO_DPU, DPU_MRAM_HEAP_POINTER_NAME, 0, sizeof data,
-                             DPU_XFER_DEFAULT));
-    return dpu_launch(rank, DPU_SYNCHRONOUS);
+    return dpu_push_xfer(rank, DPU_XFER_TO_DPU, DPU_MRAM_HEAP_POINTER_NAME, 0, sizeof data,
+                         DPU_XFER_DEFAULT);
+}
+
+static dpu_error_t do_nothing(struct dpu_set_t ranks, uint32_t index, void *args)
+{
+    (void)ranks, (void)index, (void)args;
+    return DPU_OK;
+}
+
+static void call_back_once(void)
+{
+    DPU_ASSERT(dpu_callback(set, do_nothing, NULL, DPU_CALLBACK_SINGLE_CALL));
+}
+
+static struct dpu_set_t rank_at(uint32_t index)
+{
+    return (struct dpu_set_t){.kind = DPU_SET_RANKS, .list = {1, &set.list.ranks[index]}};
+}
+
+static void enqueue_first(void)
+{
+    DPU_ASSERT(dpu_launch(rank_at(0), DPU_ASYNCHRONOUS));
+}
+
+static void queue_for_second(void)
+{
+    DPU_ASSERT(dpu_broadcast_to(rank_at(1), "results", 0, data, 8, DPU_XFER_ASYNC));
+}
+
+static void load_each(void)
+{
+    DPU_FOREACH(set, dpu)
+        DPU_ASSERT(dpu_load(dpu, "program", NULL));
 }
 
 static void call_back(void)
 {
-    DPU_ASSERT(dpu_callback(set, push_and_launch, data, DPU_CALLBACK_DEFAULT));
+    DPU_ASSERT(dpu_callback(set, launch_and_push, data, DPU_CALLBACK_DEFAULT));
 }
 
 static void call_back_later(void)
 {
-    DPU_ASSERT(dpu_callback(set, push_and_launch, data, DPU_CALLBACK_ASYNC));
+    DPU_ASSERT(dpu_callback(set, launch_and_push, data, DPU_CALLBACK_ASYNC));
+}
+
+static void repeat_callbacks(void)
+{
+    LW_REPEAT("OWN", 0, 2) {
+        LW_SCOPE("own");
+        call_back();
+    }
 }
 
 /* The host's buffers stay prepared while the callbacks use their own. */
@@ -183,6 +223,25 @@ static void record_laps(void)
     launch();
     LW_END("launch");
     lw_upmem_record(set, parent);
+}
+
+/* The tables of a launch that nobody recorded are still there when the first look comes. */
+static void watch_laps(void)
+{
+    DPU_ASSERT(dpu_copy_to(set, "step", 0, &(uint32_t){32}, 4));
+    launch();
+    DPU_ASSERT(dpu_copy_to(set, "step", 0, &(uint32_t){3500}, 4));
+    DPU_ASSERT(dpu_copy_to(set, "is_held", 0, &(uint32_t){1}, 4));
+    enqueue();
+    struct lw_upmem laps;
+    lw_upmem_open(&laps, set, 0);
+    const bool seems_finished = lw_upmem_collect(&laps);
+    printf("finished=%d", seems_finished);
+    DPU_ASSERT(dpu_copy_to(set, "is_held", 0, &(uint32_t){0}, 4));
+    while (!lw_upmem_collect(&laps))
+        usleep(100);
+    synchronise();
+    lw_upmem_close(&laps);
 }
 
 static void record_idle(void)
@@ -249,6 +308,12 @@ static const struct {
              {"call-later", call_back_later},
              {"pull-round", pull_round_callbacks},
              {"glance", glance_at_laps},
+             {"watch", watch_laps},
+             {"call-once", call_back_once},
+             {"call-twice", repeat_callbacks},
+             {"enqueue-first", enqueue_first},
+             {"queue-second", queue_for_second},
+             {"load-each", load_each},
              {"nap", nap},
              {"poll", poll_status},
              {"spin", order_spinning},

@@ -164,7 +164,7 @@ void dpu_set_dpu_iterator_next(struct dpu_set_dpu_iterator_t *iterator)
 
 dpu_error_t dpu_load(struct dpu_set_t set, const char *path, struct dpu_program_t **program)
 {
-    return dpu_copy_to(set, "code", 0, path, 8);
+    return set.kind == DPU_SET_DPU ? DPU_OK : dpu_copy_to(set, "code", 0, path, 8);
 }
 
 dpu_error_t dpu_launch(struct dpu_set_t set, dpu_launch_policy_t policy)
@@ -201,6 +201,8 @@ dpu_error_t dpu_callback(struct dpu_set_t set,
                          dpu_error_t (*function)(struct dpu_set_t, uint32_t, void *), void *args,
                          dpu_callback_flags_t flags)
 {
+    if (flags == DPU_CALLBACK_SINGLE_CALL)
+        set.list.nr_ranks = 1;
     give(set, "callback", 0);
     EACH_RANK(rank, set)
     {
@@ -228,7 +230,7 @@ dpu_error_t dpu_broadcast_to(struct dpu_set_t set, const char *name, uint32_t of
                              const void *source, size_t length, dpu_xfer_flags_t flags)
 {
     dpu_prepare_xfer(set, (void *)source);
-    return dpu_push_xfer(set, DPU_XFER_TO_DPU, name, offset, length, flags);
+    return dpu_push_xfer(set, DPU_XFER_TO_DPU, name, offset, length, flags & DPU_XFER_ASYNC);
 }
 
 dpu_error_t dpu_copy_to(struct dpu_set_t set, const char *name, uint32_t offset, const void *source,
