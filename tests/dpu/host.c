@@ -8,6 +8,7 @@
 #include <dpu_target_macros.h>
 #include <math.h>
 #include <pthread.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -351,4 +352,29 @@ TEST(the_description_agrees_with_what_a_rank_and_its_dpus_have)
     assert_int_equal(hw.memories.mram_size, MRAM_BYTES);
     assert_int_equal(hw.memories.wram_size, 16384);
     assert_int_equal(hw.dpu.nr_of_threads, 24);
+}
+
+static char *reserve(size_t size_bytes)
+{
+    char *start =
+        mmap(NULL, size_bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    assert_true(start != MAP_FAILED);
+    return start;
+}
+
+/* The only gaps that are left above the free space have addresses whose low 32 bits are a heap's.
+ */
+TEST(mram_variables_find_an_address_whatever_gaps_the_host_has)
+{
+    const size_t span = (size_t)1 << 32, mebibyte = 1 << 20;
+    const struct dpu_set_t dpu = allocate(1);
+    char *start = reserve(2 * span);
+    for (int i = 0; reserve(16 << 10) > start; i++)
+        if (i == 1000000)
+            test_skip("the kernel does not hand out addresses from the top down");
+    char *boundary = start + -(uintptr_t)start % span;
+    for (size_t i = 0; i < 12; i++)
+        munmap(boundary + i * 5 * mebibyte, 3 * mebibyte + i * (12 << 10));
+    assert_ok(dpu_load(dpu, PROGRAM("extras"), NULL));
+    assert_ok(dpu_launch(dpu, DPU_SYNCHRONOUS));
 }

@@ -1,6 +1,7 @@
 #include "program.h"
 
 #include "../units.h"
+#include "ballast.h"
 #include "message.h"
 
 #include <dlfcn.h>
@@ -144,30 +145,33 @@ static bool is_well_placed(const struct dpu_program_t *program, const struct ins
     return size_bytes == 0 || (low >= MRAM_BYTES && low + size_bytes <= UINT32_MAX);
 }
 
-/* Holds on to a bad place, and to enough beside it that the next copy lands elsewhere. */
-static dpu_error_t place(const struct dpu_program_t *program, struct instance *instance, int tries)
+/* After a bad place, all free ones like it are taken, so that the next copy lands elsewhere. */
+static dpu_error_t place(const struct dpu_program_t *program, struct instance *instance,
+                         struct ballast **ballast)
 {
-    struct instance loaded = {0};
-    dpu_error_t status = load(program, &loaded);
-    if (status == DPU_OK && is_well_placed(program, &loaded)) {
-        *instance = loaded;
-        return DPU_OK;
+    const size_t size_bytes = program->image.mram.size_bytes;
+    for (int i = 0; i < MOST_PLACINGS; i++) {
+        struct instance loaded = {0};
+        const dpu_error_t status = load(program, &loaded);
+        if (status == DPU_OK && is_well_placed(program, &loaded)) {
+            *instance = loaded;
+            return DPU_OK;
+        }
+        const uintptr_t end = (uintptr_t)loaded.mram_variables + size_bytes + 1;
+        unload(&loaded);
+        TRY(status);
+        lw_ballast_fill(ballast, end - (uint32_t)end - size_bytes, size_bytes + MRAM_BYTES);
     }
-    if (status == DPU_OK) {
-        void *ballast = mmap(NULL, MRAM_BYTES, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-        status = tries > 1 ? place(program, instance, tries - 1)
-                           : REFUSE(DPU_ERR_SYSTEM, "dpu_load: no address suits %s", program->name);
-        if (ballast != MAP_FAILED)
-            munmap(ballast, MRAM_BYTES);
-    }
-    unload(&loaded);
-    return status;
+    return REFUSE(DPU_ERR_SYSTEM, "dpu_load: no address suits %s", program->name);
 }
 
 dpu_error_t lw_program_instantiate(struct dpu_program_t *program, uint32_t worker)
 {
     struct instance *instance = &program->instances[worker];
-    return instance->handle ? DPU_OK : place(program, instance, MOST_PLACINGS);
+    struct ballast *ballast = NULL;
+    const dpu_error_t status = instance->handle ? DPU_OK : place(program, instance, &ballast);
+    lw_ballast_drop(ballast);
+    return status;
 }
 
 void lw_program_retain(struct dpu_program_t *program)
