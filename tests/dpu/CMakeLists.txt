@@ -28,7 +28,8 @@ add_dependencies(test_dpu dpu_unaware)
 # The same program on a library that stands for the vendor's.
 add_library(dpu_vendor SHARED programs/vendor.c programs/vendor_probe.c)
 target_link_libraries(dpu_vendor PRIVATE Threads::Threads)
-target_include_directories(dpu_vendor PUBLIC ${PROJECT_SOURCE_DIR}/src/dpu/sdk/host)
+target_include_directories(dpu_vendor PUBLIC ${PROJECT_SOURCE_DIR}/src/dpu/sdk/host
+                           PRIVATE ${PROJECT_SOURCE_DIR}/src)
 set_target_properties(dpu_vendor PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 lapwing_test_program(dpu_offload_vendor programs/offload.c)
 target_link_libraries(dpu_offload_vendor PRIVATE dpu_vendor lapwing)

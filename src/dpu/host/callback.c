@@ -37,11 +37,6 @@ static uint64_t last_number;
 static _Thread_local const struct call *current;
 static bool is_in_use; /* spares other programs the lock */
 
-static uint32_t count_ranks(struct dpu_set_t set)
-{
-    return set.kind == DPU_SET_DPU ? 1 : set.list.nr_ranks;
-}
-
 static struct dpu_rank_t *rank_at(struct dpu_set_t set, uint32_t index)
 {
     return set.kind == DPU_SET_DPU ? set.dpu->rank : set.list.ranks[index];
@@ -73,7 +68,7 @@ static bool is_busy(const struct dpu_rank_t *rank, uint64_t number)
 
 static void dequeue(const struct call *call)
 {
-    for (uint32_t i = 0; i < count_ranks(call->set); i++) {
+    for (uint32_t i = 0; i < lw_set_rank_count(call->set); i++) {
         struct queue *queue = queue_at(call->set, i);
         queue->first = call->next[rank_at(call->set, i)->id];
         queue->has_arrived = false;
@@ -115,7 +110,7 @@ static dpu_error_t start_thread(pthread_t *thread, void *(*function)(void *), vo
 
 static void discard(struct call *call, dpu_error_t status)
 {
-    for (uint32_t i = 0; status != DPU_OK && i < count_ranks(call->set); i++)
+    for (uint32_t i = 0; status != DPU_OK && i < lw_set_rank_count(call->set); i++)
         queue_at(call->set, i)->failure = status;
     dequeue(call);
     free(call);
@@ -155,7 +150,7 @@ static void arrive(struct dpu_rank_t *rank, struct queue *queue, struct call *ca
     }
     queue->has_arrived = true;
     call->is_dropped |= queue->is_cancelled || queue->failure != DPU_OK;
-    if (++call->arrived < count_ranks(call->set))
+    if (++call->arrived < lw_set_rank_count(call->set))
         return;
     if (call->is_dropped)
         discard(call, DPU_OK);
@@ -215,13 +210,13 @@ static dpu_error_t enqueue(const struct call *model, struct dpu_set_t set, uint3
         struct queue *queue = &queues[rank->id];
         *(queue->first ? &queue->last->next[rank->id] : &queue->first) = call;
         queue->last = call;
-    } while (++i < count_ranks(set));
+    } while (++i < lw_set_rank_count(set));
     return DPU_OK;
 }
 
 static dpu_error_t enqueue_all(const struct call *model, struct dpu_set_t set)
 {
-    for (uint32_t i = 0; i < count_ranks(set); i++) {
+    for (uint32_t i = 0; i < lw_set_rank_count(set); i++) {
         struct queue *queue = queue_at(set, i);
         if (queue->is_cancelled)
             return REFUSE(DPU_ERR_INVALID_DPU_SET, "dpu_callback: the set is being freed");
@@ -232,10 +227,10 @@ static dpu_error_t enqueue_all(const struct call *model, struct dpu_set_t set)
     pthread_cond_broadcast(&has_changed);
     /* To the vendor's library, an asynchronous single call on one rank is an ordinary one. */
     const bool is_single = (model->flags & DPU_CALLBACK_SINGLE_CALL) &&
-                           (count_ranks(set) > 1 || !(model->flags & DPU_CALLBACK_ASYNC));
+                           (lw_set_rank_count(set) > 1 || !(model->flags & DPU_CALLBACK_ASYNC));
     if (set.kind == DPU_SET_DPU || is_single)
         return enqueue(model, set, UINT32_MAX);
-    for (uint32_t i = 0; i < count_ranks(set); i++)
+    for (uint32_t i = 0; i < lw_set_rank_count(set); i++)
         TRY(enqueue(model, dpu_set_from_rank(&rank_at(set, i)->self), i));
     return DPU_OK;
 }
@@ -244,7 +239,7 @@ static dpu_error_t enqueue_all(const struct call *model, struct dpu_set_t set)
 static dpu_error_t take_failure(struct dpu_set_t set)
 {
     dpu_error_t status = DPU_OK;
-    for (uint32_t i = 0; i < count_ranks(set); i++) {
+    for (uint32_t i = 0; i < lw_set_rank_count(set); i++) {
         struct queue *queue = queue_at(set, i);
         status = status != DPU_OK ? status : queue->failure;
         if (!current)
@@ -255,7 +250,7 @@ static dpu_error_t take_failure(struct dpu_set_t set)
 
 static bool holds_any_of(struct dpu_set_t set)
 {
-    for (uint32_t i = 0; current && i < count_ranks(set); i++)
+    for (uint32_t i = 0; current && i < lw_set_rank_count(set); i++)
         if (queue_at(set, i)->first == current)
             return true;
     return false;
@@ -290,7 +285,7 @@ void lw_callbacks_wait(struct dpu_set_t set)
         return;
     pthread_mutex_lock(&lock);
     const uint64_t number = last_number;
-    for (uint32_t i = 0; i < count_ranks(set); i++)
+    for (uint32_t i = 0; i < lw_set_rank_count(set); i++)
         while (is_busy(rank_at(set, i), number))
             pthread_cond_wait(&has_changed, &lock);
     pthread_mutex_unlock(&lock);
@@ -313,7 +308,7 @@ bool lw_callbacks_are_done(struct dpu_set_t set)
         return true;
     bool is_any_busy = false;
     pthread_mutex_lock(&lock);
-    for (uint32_t i = 0; i < count_ranks(set); i++)
+    for (uint32_t i = 0; i < lw_set_rank_count(set); i++)
         is_any_busy |= is_busy(rank_at(set, i), last_number);
     pthread_mutex_unlock(&lock);
     return !is_any_busy;
@@ -323,12 +318,12 @@ dpu_error_t lw_callbacks_cancel(struct dpu_set_t set)
 {
     if (is_unused())
         return DPU_OK;
-    for (uint32_t i = 0; current && i < count_ranks(set); i++)
+    for (uint32_t i = 0; current && i < lw_set_rank_count(set); i++)
         if (rank_at(set, i) == rank_at(current->set, 0))
             return REFUSE(DPU_ERR_INTERNAL, "dpu_free: a callback cannot free its own set");
     lw_callbacks_wait(set);
     pthread_mutex_lock(&lock);
-    for (uint32_t i = 0; i < count_ranks(set); i++)
+    for (uint32_t i = 0; i < lw_set_rank_count(set); i++)
         queue_at(set, i)->is_cancelled = true;
     pthread_cond_broadcast(&has_changed);
     pthread_mutex_unlock(&lock);
@@ -340,11 +335,11 @@ void lw_callbacks_join(struct dpu_set_t set)
     if (is_unused())
         return;
     pthread_mutex_lock(&lock);
-    for (uint32_t i = 0; i < count_ranks(set); i++)
+    for (uint32_t i = 0; i < lw_set_rank_count(set); i++)
         while (queue_at(set, i)->first || queue_at(set, i)->nonblocking > 0)
             pthread_cond_wait(&has_changed, &lock);
     pthread_mutex_unlock(&lock);
-    for (uint32_t i = 0; i < count_ranks(set); i++) {
+    for (uint32_t i = 0; i < lw_set_rank_count(set); i++) {
         struct queue *queue = queue_at(set, i);
         if (queue->has_thread)
             pthread_join(queue->thread, NULL);

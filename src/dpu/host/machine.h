@@ -61,6 +61,7 @@ dpu_error_t lw_set_check(struct dpu_set_t set, const char *call);
 /* For a set that has passed the check. The first gives NULL after the last DPU. */
 struct dpu_t *lw_set_next(struct dpu_set_t set, uint32_t *position);
 uint32_t lw_set_size(struct dpu_set_t set);
+uint32_t lw_set_rank_count(struct dpu_set_t set);
 
 #define EACH_DPU(dpu, set)                                                                         \
     for (uint32_t position = 0, once = 1; once; once = 0)                                          \

@@ -46,6 +46,11 @@ uint32_t lw_set_size(struct dpu_set_t set)
     return count;
 }
 
+uint32_t lw_set_rank_count(struct dpu_set_t set)
+{
+    return set.kind == DPU_SET_DPU ? 1 : set.list.nr_ranks;
+}
+
 dpu_error_t dpu_get_nr_dpus(struct dpu_set_t set, uint32_t *count)
 {
     TRY(lw_set_check(set, __func__));
@@ -56,14 +61,14 @@ dpu_error_t dpu_get_nr_dpus(struct dpu_set_t set, uint32_t *count)
 dpu_error_t dpu_get_nr_ranks(struct dpu_set_t set, uint32_t *count)
 {
     TRY(lw_set_check(set, __func__));
-    *count = set.kind == DPU_SET_DPU ? 1 : set.list.nr_ranks;
+    *count = lw_set_rank_count(set);
     return DPU_OK;
 }
 
 static void step_to_rank(struct dpu_set_rank_iterator_t *iterator)
 {
     const struct dpu_set_t *set = iterator->set;
-    iterator->has_next = iterator->next_idx < (set->kind == DPU_SET_DPU ? 1 : set->list.nr_ranks);
+    iterator->has_next = iterator->next_idx < lw_set_rank_count(*set);
     if (!iterator->has_next)
         return;
     iterator->next = dpu_set_from_rank(

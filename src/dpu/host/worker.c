@@ -260,24 +260,39 @@ void lw_workers_cancel(struct dpu_set_t set)
     lw_workers_wait(set);
 }
 
-bool lw_workers_are_done(struct dpu_set_t set)
+static bool holds_for_any(struct dpu_set_t set, bool (*condition)(const struct dpu_t *))
 {
-    bool is_any_running = false;
+    bool holds = false;
     pthread_mutex_lock(&lock);
     EACH_DPU(dpu, set)
-        is_any_running |= dpu->is_running;
+        holds |= condition(dpu);
     pthread_mutex_unlock(&lock);
-    return !is_any_running;
+    return holds;
+}
+
+static bool is_running(const struct dpu_t *dpu)
+{
+    return dpu->is_running;
+}
+
+static bool is_in_fault(const struct dpu_t *dpu)
+{
+    return dpu->has_fault;
+}
+
+static bool has_new_fault(const struct dpu_t *dpu)
+{
+    return dpu->has_fault && !dpu->fault_is_told;
+}
+
+bool lw_workers_are_done(struct dpu_set_t set)
+{
+    return !holds_for_any(set, is_running);
 }
 
 bool lw_workers_have_fault(struct dpu_set_t set)
 {
-    bool has_fault = false;
-    pthread_mutex_lock(&lock);
-    EACH_DPU(dpu, set)
-        has_fault |= dpu->has_fault;
-    pthread_mutex_unlock(&lock);
-    return has_fault;
+    return holds_for_any(set, is_in_fault);
 }
 
 bool lw_workers_report(struct dpu_set_t set)
@@ -287,7 +302,7 @@ bool lw_workers_report(struct dpu_set_t set)
     pthread_mutex_lock(&lock);
     EACH_DPU(dpu, set) {
         has_fault |= dpu->has_fault;
-        if (dpu->has_fault && !dpu->fault_is_told && new_faults++ < TOLD_FAULTS)
+        if (has_new_fault(dpu) && new_faults++ < TOLD_FAULTS)
             lw_tell_error(DPU_ERR_DPU_FAULT, "DPU %u%s", dpu->number, dpu->core.launch.message);
         dpu->fault_is_told = dpu->has_fault;
     }
@@ -299,13 +314,8 @@ bool lw_workers_report(struct dpu_set_t set)
 
 bool lw_workers_await_fault(struct dpu_set_t set)
 {
-    bool is_new = false;
     lw_workers_wait(set);
-    pthread_mutex_lock(&lock);
-    EACH_DPU(dpu, set)
-        is_new |= dpu->has_fault && !dpu->fault_is_told;
-    pthread_mutex_unlock(&lock);
-    return is_new && lw_workers_report(set);
+    return holds_for_any(set, has_new_fault) && lw_workers_report(set);
 }
 
 void lw_workers_copy_wram(struct dpu_t *dpu, dpu_xfer_t direction, uint32_t offset, void *buffer,

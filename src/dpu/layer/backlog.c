@@ -27,10 +27,10 @@ static struct dpu_rank_t *rank_at(struct dpu_set_t set, uint32_t index)
     return set.kind == DPU_SET_DPU ? REAL(dpu_get_rank)(set.dpu) : set.list.ranks[index];
 }
 
-static struct queue *find(struct dpu_set_t set, uint32_t index)
+static struct queue *find(const struct dpu_rank_t *rank)
 {
     for (size_t i = 0; i < count; i++)
-        if (queues[i].rank == rank_at(set, index))
+        if (queues[i].rank == rank)
             return &queues[i];
     return NULL;
 }
@@ -53,8 +53,9 @@ void lw_backlog_add(struct dpu_set_t set, enum job job)
     last_ticket++;
     is_incomplete |= count_ranks(set) == 0 && job == JOB_LAUNCH;
     for (uint32_t i = 0; i < count_ranks(set); i++) {
-        struct queue *queue = find(set, i);
-        if (queue || (queue = append(rank_at(set, i))))
+        struct dpu_rank_t *rank = rank_at(set, i);
+        struct queue *queue = find(rank);
+        if (queue || (queue = append(rank)))
             queue->latest[job] = last_ticket;
         else
             is_incomplete = true;
@@ -69,7 +70,7 @@ uint64_t lw_backlog_ticket(void)
 void lw_backlog_remove(struct dpu_set_t set, uint64_t ticket)
 {
     for (uint32_t i = 0; count > 0 && i < count_ranks(set); i++) {
-        struct queue *queue = find(set, i);
+        struct queue *queue = find(rank_at(set, i));
         if (!queue)
             continue;
         for (size_t job = 0; job < JOB_KINDS; job++)
@@ -83,7 +84,7 @@ void lw_backlog_remove(struct dpu_set_t set, uint64_t ticket)
 bool lw_backlog_has(struct dpu_set_t set, enum job job)
 {
     for (uint32_t i = 0; count > 0 && i < count_ranks(set); i++) {
-        const struct queue *queue = find(set, i);
+        const struct queue *queue = find(rank_at(set, i));
         if (queue && queue->latest[job])
             return true;
     }

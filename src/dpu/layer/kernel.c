@@ -236,10 +236,8 @@ static dpu_error_t launch_overlapping(struct dpu_set_t set, dpu_launch_policy_t 
     return status;
 }
 
-/* Likewise. */
 static dpu_error_t launch_alone(struct dpu_set_t set, dpu_launch_policy_t policy)
 {
-    pthread_mutex_unlock(&lock);
     struct lw_pending *amounts = lw_span_pending(PHASE_KERNEL);
     const struct energy_span energy = lw_energy_start();
     lw_span_begin(PHASE_KERNEL);
@@ -248,6 +246,7 @@ static dpu_error_t launch_alone(struct dpu_set_t set, dpu_launch_policy_t policy
     lw_energy_stop(energy, amounts, NULL);
     pthread_mutex_lock(&lock);
     add_dma(amounts);
+    pthread_mutex_unlock(&lock);
     lw_pending_drop_(amounts);
     return status;
 }
@@ -259,7 +258,11 @@ dpu_error_t lw_kernel_launch(struct dpu_set_t set, dpu_launch_policy_t policy)
     settle();
     const bool has_company = kernel.is_under_way || lw_backlog_has(set, JOB_OTHER);
     const bool overlaps = policy == DPU_ASYNCHRONOUS || (has_company && !passes_queue());
-    const dpu_error_t status = (overlaps ? launch_overlapping : launch_alone)(set, policy);
+    if (!overlaps) {
+        pthread_mutex_unlock(&lock);
+        return launch_alone(set, policy);
+    }
+    const dpu_error_t status = launch_overlapping(set, policy);
     pthread_mutex_unlock(&lock);
     return status;
 }

@@ -304,7 +304,6 @@ static const struct {
              {"enqueue-each", enqueue_each},
              {"sync-each", synchronise_each},
              {"go-parallel", stop_spinning_in_parallel},
-             {"call", call_back},
              {"call-later", call_back_later},
              {"pull-round", pull_round_callbacks},
              {"glance", glance_at_laps},

@@ -7,7 +7,7 @@
  * for it, so that a slow host cannot miss the end. With UNSEEN=1 a rank is never seen to run, as
  * before its thread has booted it. JOBS=1 prints what each rank is given.
  */
-#include "vendor.h"
+#include "dpu/clock.h"
 
 #include <dpu_management.h>
 #include <dpu_memory.h>
@@ -67,7 +67,7 @@ static void give(struct dpu_set_t set, const char *job, uint64_t length_ns)
     {
         if (getenv("JOBS"))
             printf("%s%d ", job, (int)(rank - ranks));
-        const uint64_t start_ns = now_ns();
+        const uint64_t start_ns = lw_dpu_now_ns();
         rank->idle_ns = (rank->idle_ns > start_ns ? rank->idle_ns : start_ns) + length_ns;
     }
 }
@@ -86,7 +86,7 @@ static void drain(struct dpu_set_t set)
     give(set, "wait", 0);
     EACH_RANK(rank, set)
     {
-        while (now_ns() < rank->idle_ns)
+        while (lw_dpu_now_ns() < rank->idle_ns)
             usleep(500);
         rank->kernel_end_ns = 0;
         pthread_t thread;
@@ -179,7 +179,7 @@ dpu_error_t dpu_status_rank(struct dpu_rank_t *rank, bool *done, bool *fault)
 {
     if (rank->callback) /* which may hold the rank's lock for as long as it likes */
         abort();
-    *done = getenv("UNSEEN") || now_ns() >= rank->kernel_end_ns;
+    *done = getenv("UNSEEN") || lw_dpu_now_ns() >= rank->kernel_end_ns;
     *fault = false;
     return DPU_OK;
 }

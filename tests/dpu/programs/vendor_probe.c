@@ -2,7 +2,7 @@
  * The probe of vendor.c, which reads 3000 J for each kernel. PROBE=swapped numbers its constants
  * the other way round, and PROBE=broken has none.
  */
-#include "vendor.h"
+#include "dpu/clock.h"
 
 #include <dpu_probe.h>
 
@@ -24,13 +24,13 @@ dpu_error_t dpu_probe_init(const char *name, struct dpu_probe_t *probe)
 
 dpu_error_t dpu_probe_start(struct dpu_probe_t *probe)
 {
-    probe->start_ns = now_ns();
+    probe->start_ns = lw_dpu_now_ns();
     return DPU_OK;
 }
 
 dpu_error_t dpu_probe_stop(struct dpu_probe_t *probe)
 {
-    probe->total_ns += now_ns() - probe->start_ns;
+    probe->total_ns += lw_dpu_now_ns() - probe->start_ns;
     probe->intervals++;
     return DPU_OK;
 }
