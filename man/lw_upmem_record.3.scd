@@ -1,7 +1,7 @@
 # NAME
 
 lw_upmem_record, lw_upmem_open, lw_upmem_collect, lw_upmem_close,
-lw_upmem_start - time laps on the tasklets of UPMEM DPUs
+lw_upmem_is_emulated, lw_upmem_start - time laps on the tasklets of UPMEM DPUs
 
 # SYNOPSIS
 
@@ -13,6 +13,7 @@ bool lw_upmem_open(struct lw_upmem *laps, struct dpu_set_t set,
                    lw_parent_t parent);
 bool lw_upmem_collect(struct lw_upmem *laps);
 void lw_upmem_close(struct lw_upmem *laps);
+bool lw_upmem_is_emulated(struct dpu_set_t set);
 
 /* On the DPU: */
 #define LW_LAPS(LAP, WAIT) LAP(load) LAP(count)
@@ -35,6 +36,10 @@ program.
 To look during a launch, call *lw_upmem_open*() for each one, *lw_upmem_collect*()
 as often as you like, and *lw_upmem_close*() after it. In between, the field
 _device_ serves *lw_device_lap*(3).
+
+*lw_upmem_is_emulated*() says whether the DPUs are those of the CPU back end or
+of one of the SDK's simulators. If so, *lw_upmem_open*() and *lw_upmem_record*()
+call *lw_set_emulated*(3).
 
 # RETURN VALUE
 

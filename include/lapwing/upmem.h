@@ -41,6 +41,21 @@ struct lw_upmem {
     char *tables; /* and after them a byte for each, set once it is known to be this launch's */
 };
 
+/* Above its 12 low bits, a rank's id says what drives it: 3 is a DIMM, and 4 a chip over SPI. */
+static inline bool lw_upmem_id_is_emulated_(uint32_t rank_id)
+{
+    return rank_id >> 12 != 3 && rank_id >> 12 != 4;
+}
+
+/* Whether these DPUs are those of Lapwing's CPU back end, or of one of the SDK's simulators. */
+static inline bool lw_upmem_is_emulated(struct dpu_set_t set)
+{
+    struct dpu_set_t dpu;
+    DPU_FOREACH(set, dpu)
+        return lw_upmem_id_is_emulated_(dpu_get_rank_id(dpu_get_rank(dpu_from_set(dpu))));
+    return false;
+}
+
 #ifndef LAPWING_DISABLE
 
 /* The vendor's dpu_copy_from would wait for the launch. This passes the rank's queue by. */
@@ -74,6 +89,8 @@ static inline bool lw_upmem_open(struct lw_upmem *laps, struct dpu_set_t set, lw
 {
     uint32_t shape[2] = {0, 0};
     memset(laps, 0, sizeof *laps);
+    if (lw_upmem_is_emulated(set))
+        lw_set_emulated();
     if (dpu_get_nr_dpus(set, &laps->dpus) != DPU_OK || !lw_upmem_read_shape_(set, shape) ||
         shape[0] == 0 || shape[1] == 0) {
         lw_device_warn_("bad-device",

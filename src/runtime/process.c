@@ -185,9 +185,10 @@ void lw_process_flag(uint32_t flag)
 void lw_process_mark_emulated(void)
 {
     acquire(pthread_mutex_lock);
-    if (!(LW_LOAD(lw_now.flags) & LW_FLAG_EMULATED))
+    if (!(LW_LOAD(lw_now.flags) & LW_FLAG_EMULATED)) {
         tell_supervisor_of_emulator();
-    lw_process_flag(LW_FLAG_EMULATED);
+        lw_process_flag(LW_FLAG_EMULATED);
+    }
     lw_unlock();
 }
 

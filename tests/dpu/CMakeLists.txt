@@ -26,16 +26,23 @@ lapwing_dpu_host(dpu_unaware EMULATED)
 add_dependencies(test_dpu dpu_unaware)
 
 # The same program on a library that stands for the vendor's.
-add_library(dpu_vendor SHARED programs/vendor.c programs/vendor_probe.c)
-target_link_libraries(dpu_vendor PRIVATE Threads::Threads)
-target_include_directories(dpu_vendor PUBLIC ${PROJECT_SOURCE_DIR}/src/dpu/sdk/host
-                           PRIVATE ${PROJECT_SOURCE_DIR}/src)
-set_target_properties(dpu_vendor PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-lapwing_test_program(dpu_offload_vendor programs/offload.c)
-target_link_libraries(dpu_offload_vendor PRIVATE dpu_vendor lapwing)
+function(dpu_mock name has_queues)
+  add_library(dpu_${name} SHARED programs/vendor.c programs/vendor_probe.c)
+  target_compile_definitions(dpu_${name} PRIVATE HAS_QUEUES=${has_queues})
+  target_link_libraries(dpu_${name} PRIVATE Threads::Threads)
+  target_include_directories(dpu_${name} PUBLIC ${PROJECT_SOURCE_DIR}/src/dpu/sdk/host
+                             PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  set_target_properties(dpu_${name} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  lapwing_test_program(dpu_offload_${name} programs/offload.c)
+  target_link_libraries(dpu_offload_${name} PRIVATE dpu_${name} lapwing)
+  add_dependencies(test_dpu dpu_offload_${name})
+endfunction()
+
+dpu_mock(vendor 1)
+dpu_mock(vendor_2020 0)
 
 lapwing_test_program(dpu_timer programs/timer.c)
 target_include_directories(dpu_timer PRIVATE ${PROJECT_SOURCE_DIR}/include/lapwing/prim/support)
 target_link_libraries(dpu_timer PRIVATE lapwing)
 
-add_dependencies(test_dpu lapwing_command lapwing_dpu_layer dpu_offload dpu_offload_vendor dpu_timer)
+add_dependencies(test_dpu lapwing_command lapwing_dpu_layer dpu_offload dpu_timer)

@@ -47,6 +47,20 @@ TEST(over_a_vendors_library_inner_calls_count_once_and_nothing_is_emulated)
     assert_flagged(report, false);
 }
 
+/* Targets 3 and 4 are hardware, and the others simulators. */
+TEST(the_figures_of_the_vendors_simulators_are_emulated)
+{
+    for (int target = 0; target <= 5; target++)
+        assert_flagged(check_phases(text_of("TARGET=%d " VENDOR, target)),
+                       target != 3 && target != 4);
+}
+
+TEST(recording_laps_finds_out_about_a_simulator_without_the_layer)
+{
+    assert_flagged(measure("env TARGET=0 " VENDOR " laps repeat"), true);
+    assert_flagged(measure(VENDOR " laps repeat"), false);
+}
+
 TEST(a_scatter_has_the_bytes_of_the_dpus_that_it_reaches)
 {
     static const char *const commands[] = {ACTS " scatter", ACTS " scatter-queued",

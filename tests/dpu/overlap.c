@@ -2,6 +2,7 @@
 #include "layered.h"
 
 #define HELD "HOLD=1 " VENDOR
+#define UNQUEUED "dpu_offload_vendor_2020 program"
 
 static const char *why_missing(const json_t *report, const char *phase)
 {
@@ -83,17 +84,40 @@ TEST(a_kernel_that_the_host_waits_for_has_its_time)
     }
 }
 
-/* A host that loses its processor between the two calls rightly gets no time, so it has 10 tries.
- */
-TEST(a_kernel_that_is_awaited_at_once_need_not_be_seen_running)
+/* A host that loses its processor between two calls rightly gets no time, so it has 10 tries. */
+static const json_t *closely_watched(const char *command)
 {
     const json_t *report = NULL;
     for (int i = 0; i < 10; i++) {
-        report = layered("UNSEEN=1 " VENDOR " enqueue sync");
+        report = layered(command);
         if (!json_is_string(json_object_get(row_of(report, "kernel", "time"), "missing")))
             break;
     }
+    return report;
+}
+
+TEST(a_kernel_that_is_awaited_at_once_need_not_be_seen_running)
+{
+    const json_t *report = closely_watched("UNSEEN=1 " VENDOR " enqueue sync");
     assert_true(total_of(report, "kernel", "time") >= 0.02 * 0.99);
+}
+
+TEST(without_queues_neither_a_transfer_nor_a_load_ends_a_kernel)
+{
+    static const char *const steps[] = {"go", "copy", "reload", "nap"};
+    for (size_t i = 0; i < sizeof steps / sizeof *steps; i++) {
+        const json_t *report = layered(text_of("HOLD=1 " UNQUEUED " enqueue %s sync", steps[i]));
+        assert_true(total_of(report, "kernel", "time") >= 0.02 * 0.99);
+    }
+    assert_contains(why_missing(layered(UNQUEUED " enqueue nap sync"), "kernel"), "not waiting");
+}
+
+TEST(without_queues_polling_is_no_wait_and_times_the_kernel)
+{
+    const json_t *report = closely_watched(UNQUEUED " enqueue poll nap");
+    assert_true(total_of(report, "kernel", "time") >= 0.02 * 0.99);
+    assert_true(total_of(report, "kernel", "time") + 0.029 < total_of(report, "", "time"));
+    assert_int_equal(json_array_size(rows_of(report, "sync", "time")), 0);
 }
 
 TEST(no_other_time_is_taken_for_a_kernels)

@@ -145,6 +145,15 @@ TEST(prim_runs_of_other_sizes_stay_apart_and_emulated_ones_say_so)
     assert_string_equal(read.out, "2048,0.002,emulated\n4096,0.008,emulated\n");
 }
 
+TEST(a_prim_run_that_fell_back_on_the_sdks_simulator_is_emulated)
+{
+    const struct outcome read =
+        rows_in("api:W:2026-12-31|15:14:55: determine_default_backend_type: Fallback to SIMULATOR "
+                "backend as no hardware device was found\nDPU Kernel Time (ms): 2.0\n",
+                "value, flags");
+    assert_string_equal(read.out, "0.002,emulated\n");
+}
+
 TEST(prim_settings_come_from_the_name_if_they_are_not_printed)
 {
     write_file("BFS/profile/out_tl16_dpus4",

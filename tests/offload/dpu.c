@@ -1,13 +1,20 @@
-/* On real DPUs if the build found the SDK, and else on the CPU back end. */
+/* On the SDK's DPUs if the build found it, and else on the CPU back end. */
 #include "runs.h"
 
 #include <stdlib.h>
+#include <unistd.h>
 
 #define LOGGED "LAPWING_LOG=dfatool " BENCH
 
 static void need_dpus(void)
 {
     need_plain_build("each run compiles a DPU's program");
+}
+
+/* Without a DPU, the SDK uses its simulator. */
+static bool is_emulated(void)
+{
+    return OFFLOAD_IS_EMULATED || access("/dev/dpu_rank0", F_OK) != 0;
 }
 
 /* The line number `index` of those with this name. */
@@ -41,8 +48,7 @@ TEST(count_on_dpus_has_every_phase_and_says_if_it_is_emulated)
     static const char *const phases[] = {"alloc", "load", "cpu", "write", "kernel", "read", "free"};
     for (int i = 0; i < 7; i++) {
         assert_real(figure_of(report, phases[i], "time", "samples"), 2);
-        assert_int_equal(has_flag(row_of(report, phases[i], "time"), "emulated"),
-                         OFFLOAD_IS_EMULATED);
+        assert_int_equal(has_flag(row_of(report, phases[i], "time"), "emulated"), is_emulated());
     }
     assert_real(number_in(parameters_of(report, "kernel"), "n_dpus"), 65);
     assert_true(number_in(parameters_of(report, "kernel"), "n_ranks") >= 2);
@@ -95,7 +101,7 @@ TEST(transfer_prints_the_lines_that_scripts_read)
                                       "--elements 6000 --mode serial --nops 7 --reps 2 -q")
                           .out;
     assert_int_equal(count_in(log, "[::] "), 4);
-    assert_int_equal(count_in(log, " flags=emulated "), OFFLOAD_IS_EMULATED ? 4 : 0);
+    assert_int_equal(count_in(log, " flags=emulated "), is_emulated() ? 4 : 0);
     const char *lines[] = {line_of(log, "NMC reconfiguration", 1),
                            line_of(log, "transfer UPMEM", 1)};
     static const char *const words[] = {" n_dpus=3 ",        " n_ranks=1 ",    " n_tasklets=2 ",
@@ -136,7 +142,7 @@ TEST(copy_prints_a_line_for_each_tasklet_of_each_measured_pass)
         const char *line = line_of(log, "COPY UPMEM", i);
         assert_contains(line, "| n_dpus=2 n_ranks=1 n_tasklets=3 e_type=int16_t n_elements=20480 ");
         assert_contains(line, " e_mode=random block_size_B=2048 ");
-        assert_int_equal(count_in(line, " flags=emulated "), OFFLOAD_IS_EMULATED);
+        assert_int_equal(count_in(line, " flags=emulated "), is_emulated());
         const double time_us = value_in(line, "latency_block_copy_us") * (i % 3 == 0 ? 4 : 3);
         assert_near(value_in(line, "throughput_dpu_copy_MBps"), 20480 / time_us, 1e-6);
         assert_near(value_in(line, "throughput_tasklet_copy_MBps"), 20480 / time_us / 3, 1e-6);

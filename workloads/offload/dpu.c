@@ -5,6 +5,7 @@
 #include <dpu.h>
 #include <dpu_management.h>
 #include <inttypes.h>
+#include <lapwing/upmem.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -76,7 +77,7 @@ static int numa_node_of(struct dpu_set_t set)
     struct dpu_set_t dpu;
     uint32_t index;
     int node = -1;
-    if (OFFLOAD_IS_EMULATED || !dpu_get_rank_numa_node)
+    if (lw_upmem_is_emulated(set) || !dpu_get_rank_numa_node)
         return -1;
     DPU_FOREACH(set, dpu, index) {
         const int own = dpu_get_rank_numa_node(dpu_get_rank(dpu_from_set(dpu)));
@@ -94,10 +95,12 @@ static void open_dpus(struct offload *offload)
     query(offload);
     need(dpu_get_nr_dpus(dpus.set, &offload->task.shares), "count the DPUs");
     offload->traits.numa_node = numa_node_of(dpus.set);
+    offload->traits.is_emulated = lw_upmem_is_emulated(dpus.set);
+    if (offload->traits.is_emulated)
+        lw_set_emulated();
     free_set(offload);
     offload->traits.scratch_bytes = WRAM_BYTES - RUNTIME_WRAM_BYTES;
     offload->traits.tasklet_bytes = COMPILER_STACK_BYTES + OFFLOAD_TABLE_BYTES;
-    offload->traits.is_emulated = OFFLOAD_IS_EMULATED;
 }
 
 static void build(struct offload *offload)
@@ -194,7 +197,7 @@ static uint64_t read_frequency_hz(struct offload *offload)
 static void start_probe(struct offload *offload)
 {
     struct dpus *dpus = offload->state;
-    if (OFFLOAD_IS_EMULATED)
+    if (offload->traits.is_emulated)
         dpus->no_probe = "emulated DPUs have no energy probe";
     if (!dpus->no_probe && dpu_probe_init("energy_probe", &dpus->probe) != DPU_OK)
         dpus->no_probe = "these DPUs have no energy probe; --energy off leaves it out";

@@ -107,14 +107,21 @@ bool lw_backlog_is_mixed(void)
     return is_incomplete;
 }
 
-/* dpu_status would wait for the launch. */
+/* Where there are queues, dpu_status would wait for the launch. */
+static bool is_running(struct dpu_rank_t *rank)
+{
+    const struct dpu_set_t set = {.kind = DPU_SET_RANKS, .list = {1, &rank}};
+    bool is_done = true, has_fault;
+    const dpu_error_t status = lw_library_has_queues()
+                                   ? CALL(dpu_status_rank, rank, &is_done, &has_fault)
+                                   : CALL(dpu_status, set, &is_done, &has_fault);
+    return status == DPU_OK && !is_done;
+}
+
 bool lw_backlog_is_running(void)
 {
-    for (size_t i = 0; i < count; i++) {
-        bool is_done = true, has_fault;
-        if (queues[i].latest[JOB_LAUNCH] &&
-            CALL(dpu_status_rank, queues[i].rank, &is_done, &has_fault) == DPU_OK && !is_done)
+    for (size_t i = 0; i < count; i++)
+        if (queues[i].latest[JOB_LAUNCH] && is_running(queues[i].rank))
             return true;
-    }
     return false;
 }

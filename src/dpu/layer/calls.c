@@ -31,6 +31,15 @@ static void name_library(void)
     lw_layer_fact("dpu_library", lw_library_is_emulated() ? "emulated" : "vendor");
 }
 
+/* The SDK falls back on its simulator where it finds no DPU. */
+static void note_allocation(struct dpu_set_t set)
+{
+    const struct size size = lw_size_of(set);
+    hold(size.dpus, size.ranks);
+    if (lw_library_simulates(set))
+        lw_set_emulated();
+}
+
 #define ALLOCATION(function)                                                                       \
     dpu_error_t function(uint32_t count, const char *profile, struct dpu_set_t *set)               \
     {                                                                                              \
@@ -38,10 +47,8 @@ static void name_library(void)
         pthread_once(&first_allocation, name_library);                                             \
         LW_BEGIN("alloc");                                                                         \
         const dpu_error_t status = CALL(function, count, profile, set);                            \
-        if (status == DPU_OK) {                                                                    \
-            const struct size size = lw_size_of(*set);                                             \
-            hold(size.dpus, size.ranks);                                                           \
-        }                                                                                          \
+        if (status == DPU_OK)                                                                      \
+            note_allocation(*set);                                                                 \
         LW_END("alloc");                                                                           \
         return lw_entry_leave(__func__, status);                                                   \
     }
@@ -98,11 +105,11 @@ dpu_error_t dpu_launch(struct dpu_set_t set, dpu_launch_policy_t policy)
     return lw_entry_leave(__func__, lw_kernel_launch(set, policy));
 }
 
-/* The vendor's waits, and the back end's does not. */
+/* It waits only where there are queues. */
 dpu_error_t dpu_status(struct dpu_set_t set, bool *done, bool *fault)
 {
     ENTER(dpu_status, set, done, fault);
-    const bool waits = !lw_library_is_emulated();
+    const bool waits = lw_library_has_queues();
     const struct wait wait = lw_kernel_before_wait(set, true);
     if (waits)
         lw_span_begin(PHASE_SYNC);

@@ -138,8 +138,11 @@ struct wait lw_kernel_before_wait(struct dpu_set_t set, bool only_waits)
         return wait;
     pthread_mutex_lock(&lock);
     settle();
-    wait.ticket = lw_backlog_ticket();
-    wait.is_for_kernel = lw_backlog_has(set, JOB_LAUNCH);
+    /* Without queues, a transfer goes ahead while the DPUs run. */
+    if (only_waits || lw_library_has_queues()) {
+        wait.ticket = lw_backlog_ticket();
+        wait.is_for_kernel = lw_backlog_has(set, JOB_LAUNCH);
+    }
     wait.ends_with_kernel = wait.is_for_kernel && only_waits && !lw_backlog_has(set, JOB_OTHER);
     if (wait.ends_with_kernel)
         look();

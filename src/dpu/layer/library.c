@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 #include <dpu_emulation.h>
 #include <errno.h>
+#include <lapwing/upmem.h>
 
 static char not_there;
 
@@ -37,6 +38,18 @@ void *lw_library_find(const char *name, void **cache)
 bool lw_library_is_emulated(void)
 {
     return REAL(lw_dpu_get_totals) != NULL;
+}
+
+bool lw_library_has_queues(void)
+{
+    return !lw_library_is_emulated() && REAL(dpu_callback);
+}
+
+bool lw_library_simulates(struct dpu_set_t set)
+{
+    __typeof__(&dpu_get_rank_id) const id_of = REAL(dpu_get_rank_id);
+    return id_of && set.kind == DPU_SET_RANKS && set.list.nr_ranks > 0 &&
+           lw_upmem_id_is_emulated_(id_of(set.list.ranks[0]));
 }
 
 void lw_library_await_emulated(struct dpu_set_t set)

@@ -21,6 +21,10 @@ void *lw_library_find(const char *name, void **cache);
     })
 
 bool lw_library_is_emulated(void);
+/* Whether it is the vendor's, and its ranks work off queues. In release 2020.3 they do not. */
+bool lw_library_has_queues(void);
+/* Whether the vendor's library runs this valid set on a simulator. */
+bool lw_library_simulates(struct dpu_set_t set);
 /* The back end's calls wait for what came before. This does so ahead, to keep it out of a phase. */
 void lw_library_await_emulated(struct dpu_set_t set);
 

@@ -214,8 +214,9 @@ static bool read_output(struct lw_input *input, struct lw_error *error)
     lw_stream_take_all(&input->stream, &content);
     make_spaces_plain(&content);
     struct reading reading = {.input = input};
-    /* The back end says so on standard error, which may stand anywhere among the other lines. */
-    if (lw_span_find(lw_buffer_span(&content), "lapwing dpu: DPUs are emulated"))
+    /* The back end and the SDK say so on standard error, which may stand anywhere in the file. */
+    if (lw_span_find(lw_buffer_span(&content), "lapwing dpu: DPUs are emulated") ||
+        lw_span_find(lw_buffer_span(&content), "Fallback to SIMULATOR backend"))
         reading.sample_flags = LW_FLAG_EMULATED;
     read_name(&reading);
     begin_run(&reading);

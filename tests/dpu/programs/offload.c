@@ -4,6 +4,10 @@
 #include <lapwing/upmem.h>
 #include <unistd.h>
 
+/* The mock of release 2020.3 lacks these. */
+#pragma weak dpu_callback
+#pragma weak dpu_status_rank
+
 static struct dpu_set_t set, dpu;
 static struct dpu_program_t *program;
 static uint64_t data[32];
@@ -173,6 +177,11 @@ static void queue_for_second(void)
     DPU_ASSERT(dpu_broadcast_to(rank_at(1), "results", 0, data, 8, DPU_XFER_ASYNC));
 }
 
+static void reload(void)
+{
+    DPU_ASSERT(dpu_load(set, "program", NULL));
+}
+
 static void load_each(void)
 {
     DPU_FOREACH(set, dpu)
@@ -312,6 +321,7 @@ static const struct {
              {"call-twice", repeat_callbacks},
              {"enqueue-first", enqueue_first},
              {"queue-second", queue_for_second},
+             {"reload", reload},
              {"load-each", load_each},
              {"nap", nap},
              {"poll", poll_status},

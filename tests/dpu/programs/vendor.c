@@ -5,7 +5,10 @@
  *
  * A kernel takes 20 ms, and a queued transfer 10. HOLD=1 keeps a rank running until something waits
  * for it, so that a slow host cannot miss the end. With UNSEEN=1 a rank is never seen to run, as
- * before its thread has booted it. JOBS=1 prints what each rank is given.
+ * before its thread has booted it. JOBS=1 prints what each rank is given. TARGET=0 gives ranks the
+ * ids of the simulator.
+ *
+ * Without HAS_QUEUES it is release 2020.3, which lacks two calls, and where only dpu_sync waits.
  */
 #include "dpu/clock.h"
 
@@ -40,6 +43,12 @@ static _Thread_local bool is_in_callback;
 struct dpu_rank_t *dpu_get_rank(struct dpu_t *dpu)
 {
     return &ranks[((char *)dpu - dpus) / RANK_DPUS];
+}
+
+dpu_id_t dpu_get_rank_id(struct dpu_rank_t *rank)
+{
+    const char *target = getenv("TARGET");
+    return (dpu_id_t)(target ? *target - '0' : 3) << 12 | (dpu_id_t)(rank - ranks);
 }
 
 static struct dpu_rank_t *first_of(struct dpu_set_t set)
@@ -175,25 +184,30 @@ dpu_error_t dpu_launch(struct dpu_set_t set, dpu_launch_policy_t policy)
     return policy == DPU_SYNCHRONOUS ? dpu_sync(set) : DPU_OK;
 }
 
+dpu_error_t dpu_status(struct dpu_set_t set, bool *done, bool *fault)
+{
+    *done = true;
+    *fault = false;
+    if (HAS_QUEUES)
+        return dpu_sync(set);
+    EACH_RANK(rank, set)
+    *done &= lw_dpu_now_ns() >= rank->kernel_end_ns;
+    return DPU_OK;
+}
+
+dpu_error_t dpu_sync(struct dpu_set_t set)
+{
+    drain(set);
+    return DPU_OK;
+}
+
+#if HAS_QUEUES
 dpu_error_t dpu_status_rank(struct dpu_rank_t *rank, bool *done, bool *fault)
 {
     if (rank->callback) /* which may hold the rank's lock for as long as it likes */
         abort();
     *done = getenv("UNSEEN") || lw_dpu_now_ns() >= rank->kernel_end_ns;
     *fault = false;
-    return DPU_OK;
-}
-
-dpu_error_t dpu_status(struct dpu_set_t set, bool *done, bool *fault)
-{
-    *done = true;
-    *fault = false;
-    return dpu_sync(set);
-}
-
-dpu_error_t dpu_sync(struct dpu_set_t set)
-{
-    drain(set);
     return DPU_OK;
 }
 
@@ -211,6 +225,7 @@ dpu_error_t dpu_callback(struct dpu_set_t set,
     }
     return flags & DPU_CALLBACK_ASYNC ? DPU_OK : dpu_sync(set);
 }
+#endif
 
 dpu_error_t dpu_prepare_xfer(struct dpu_set_t set, void *buffer)
 {
@@ -221,7 +236,7 @@ dpu_error_t dpu_push_xfer(struct dpu_set_t set, dpu_xfer_t direction, const char
                           uint32_t offset, size_t length, dpu_xfer_flags_t flags)
 {
     give(set, "transfer", flags & DPU_XFER_ASYNC ? TRANSFER_NS : 0);
-    if (!(flags & (DPU_XFER_ASYNC | DPU_XFER_PARALLEL)))
+    if (HAS_QUEUES && !(flags & (DPU_XFER_ASYNC | DPU_XFER_PARALLEL)))
         drain(set);
     return DPU_OK;
 }
