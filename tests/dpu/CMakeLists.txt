@@ -31,7 +31,7 @@ function(dpu_mock name has_queues)
   target_compile_definitions(dpu_${name} PRIVATE HAS_QUEUES=${has_queues})
   target_link_libraries(dpu_${name} PRIVATE Threads::Threads)
   target_include_directories(dpu_${name} PUBLIC ${PROJECT_SOURCE_DIR}/src/dpu/sdk/host
-                             PRIVATE ${PROJECT_SOURCE_DIR}/src)
+                             ${PROJECT_SOURCE_DIR}/src)
   set_target_properties(dpu_${name} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   lapwing_test_program(dpu_offload_${name} programs/offload.c)
   target_link_libraries(dpu_offload_${name} PRIVATE dpu_${name} lapwing)
@@ -41,8 +41,12 @@ endfunction()
 dpu_mock(vendor 1)
 dpu_mock(vendor_2020 0)
 
+target_sources(dpu_vendor PRIVATE programs/vendor_fifo.c)
+lapwing_test_program(dpu_fifos programs/fifos.c)
+target_link_libraries(dpu_fifos PRIVATE dpu_vendor)
+
 lapwing_test_program(dpu_timer programs/timer.c)
 target_include_directories(dpu_timer PRIVATE ${PROJECT_SOURCE_DIR}/include/lapwing/prim/support)
 target_link_libraries(dpu_timer PRIVATE lapwing)
 
-add_dependencies(test_dpu lapwing_command lapwing_dpu_layer dpu_offload dpu_timer)
+add_dependencies(test_dpu lapwing_command lapwing_dpu_layer dpu_offload dpu_fifos dpu_timer)

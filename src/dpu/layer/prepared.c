@@ -8,70 +8,87 @@
 #include <search.h>
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-/* Of struct dpu_t *, by address: for the program's threads, and for callbacks, which have their
- * own. */
-static void *trees[2];
+static struct prepared of_threads, of_callbacks;
+
+struct visit {
+    struct prepared *prepared;
+    weigh_t *weigh;
+    void *context;
+    uint64_t sum;
+};
 
 static int compare(const void *a, const void *b)
 {
     return ((uintptr_t)a > (uintptr_t)b) - ((uintptr_t)a < (uintptr_t)b);
 }
 
-static bool add(const struct dpu_t *dpu)
+static void add(struct visit *visit, struct dpu_set_t member)
 {
-    if (!tsearch(dpu, &trees[lw_callback_holds_rank()], compare))
+    if (!tsearch(member.dpu, &visit->prepared->tree, compare))
         lw_device_warn_("out-of-memory", "memory ran out, so some transfers lack bytes");
-    return true;
 }
 
-static bool take_out(const struct dpu_t *dpu)
+static void take_out(struct visit *visit, struct dpu_set_t member)
 {
-    return tdelete(dpu, &trees[lw_callback_holds_rank()], compare) != NULL;
+    tdelete(member.dpu, &visit->prepared->tree, compare);
 }
 
-static bool take_out_of_both(const struct dpu_t *dpu)
+static void add_weight(struct visit *visit, struct dpu_set_t member)
 {
-    tdelete(dpu, &trees[0], compare);
-    tdelete(dpu, &trees[1], compare);
-    return true;
+    if (tfind(member.dpu, &visit->prepared->tree, compare))
+        visit->sum += visit->weigh ? visit->weigh(visit->context, member) : 1;
 }
 
-static bool has(const struct dpu_t *dpu)
+static uint64_t visit_each(struct dpu_set_t set, void (*step)(struct visit *, struct dpu_set_t),
+                           struct visit visit)
 {
-    return tfind(dpu, &trees[lw_callback_holds_rank()], compare) != NULL;
-}
-
-/* Gives the number of DPUs for which `visit` is true. */
-static uint32_t visit_each(struct dpu_set_t set, bool (*visit)(const struct dpu_t *))
-{
-    uint32_t count = 0;
     pthread_mutex_lock(&lock);
     if (set.kind == DPU_SET_DPU)
-        count = visit(set.dpu);
+        step(&visit, set);
     else if (REAL(dpu_set_dpu_iterator_from))
         for (struct dpu_set_dpu_iterator_t at = REAL(dpu_set_dpu_iterator_from)(&set); at.has_next;
              REAL(dpu_set_dpu_iterator_next)(&at))
-            count += visit(at.next.dpu);
+            step(&visit, at.next);
     pthread_mutex_unlock(&lock);
-    return count;
+    return visit.sum;
 }
 
-void lw_prepared_add(struct dpu_set_t set)
+struct prepared *lw_prepared_of_caller(void)
 {
-    visit_each(set, add);
-}
-
-void lw_prepared_remove(struct dpu_set_t set)
-{
-    visit_each(set, take_out);
+    return lw_callback_holds_rank() ? &of_callbacks : &of_threads;
 }
 
 void lw_prepared_forget(struct dpu_set_t set)
 {
-    visit_each(set, take_out_of_both);
+    lw_prepared_remove(&of_threads, set);
+    lw_prepared_remove(&of_callbacks, set);
 }
 
-uint32_t lw_prepared_count(struct dpu_set_t set)
+void lw_prepared_add(struct prepared *prepared, struct dpu_set_t set)
 {
-    return visit_each(set, has);
+    visit_each(set, add, (struct visit){.prepared = prepared});
+}
+
+void lw_prepared_remove(struct prepared *prepared, struct dpu_set_t set)
+{
+    visit_each(set, take_out, (struct visit){.prepared = prepared});
+}
+
+static void keep(void *dpu)
+{
+    (void)dpu;
+}
+
+void lw_prepared_clear(struct prepared *prepared)
+{
+    pthread_mutex_lock(&lock);
+    tdestroy(prepared->tree, keep);
+    prepared->tree = NULL;
+    pthread_mutex_unlock(&lock);
+}
+
+uint64_t lw_prepared_sum(struct prepared *prepared, struct dpu_set_t set, weigh_t *weigh,
+                         void *context)
+{
+    return visit_each(set, add_weight, (struct visit){prepared, weigh, context, 0});
 }

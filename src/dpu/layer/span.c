@@ -55,3 +55,10 @@ void lw_span_end(enum phase phase, uint64_t bytes)
         lw_pending_end(overlap->pending, lw_dpu_now_ns() - overlap->start_ns);
     pthread_mutex_unlock(&lock);
 }
+
+void lw_span_add_queued(enum phase phase, uint64_t bytes)
+{
+    struct lw_pending *pending = lw_span_pending(phase);
+    lw_pending_work(pending, bytes, 0);
+    lw_pending_fail(pending, "a transfer was queued with DPU_XFER_ASYNC; its time is in sync");
+}

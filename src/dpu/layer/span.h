@@ -21,6 +21,8 @@ enum phase {
 
 void lw_span_begin(enum phase phase);
 void lw_span_end(enum phase phase, uint64_t bytes);
+/* In place of those two, for a transfer that the library performs later. */
+void lw_span_add_queued(enum phase phase, uint64_t bytes);
 /* Where a span would be recorded, for a call whose time or amounts come later. */
 struct lw_pending *lw_span_pending(enum phase phase);
 

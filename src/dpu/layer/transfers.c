@@ -13,7 +13,7 @@ dpu_error_t dpu_prepare_xfer(struct dpu_set_t set, void *buffer)
     ENTER(dpu_prepare_xfer, set, buffer);
     const dpu_error_t status = CALL(dpu_prepare_xfer, set, buffer);
     if (status == DPU_OK)
-        (buffer ? lw_prepared_add : lw_prepared_remove)(set);
+        (buffer ? lw_prepared_add : lw_prepared_remove)(lw_prepared_of_caller(), set);
     return lw_entry_leave(__func__, status);
 }
 
@@ -68,9 +68,9 @@ static uint64_t begin_transfer(struct transfer *transfer)
             lw_reach_watch(&transfer->reach, *transfer->uneven, is_queued(transfer));
     uint64_t dpus = (uint64_t)lw_size_of(transfer->set).dpus;
     if (transfer->is_pushed && dpus > 0) {
-        dpus = lw_prepared_count(transfer->set);
+        dpus = lw_prepared_sum(lw_prepared_of_caller(), transfer->set, NULL, NULL);
         if (!(transfer->flags & DPU_XFER_NO_RESET))
-            lw_prepared_remove(transfer->set);
+            lw_prepared_remove(lw_prepared_of_caller(), transfer->set);
     }
     if (!is_queued(transfer))
         lw_span_begin(phase_of(transfer));
@@ -83,9 +83,7 @@ static void end_transfer(struct transfer *transfer, uint64_t dpus, dpu_error_t s
         dpus = lw_reach_finish(&transfer->reach);
     const uint64_t bytes = status == DPU_OK ? dpus * transfer->length : 0;
     if (is_queued(transfer)) {
-        struct lw_pending *phase = lw_span_pending(phase_of(transfer));
-        lw_pending_work(phase, bytes, 0);
-        lw_pending_fail(phase, "a transfer was queued with DPU_XFER_ASYNC; its time is in sync");
+        lw_span_add_queued(phase_of(transfer), bytes);
         return;
     }
     if (is_measured(transfer))
