@@ -30,15 +30,27 @@ bool lw_put_first(const char *variable, const char *path, struct lw_error *error
     return true;
 }
 
-void lw_helper_put_first(const char *variable, const char *name)
+static void find_helper(const char *name, char path[PATH_MAX])
 {
     static struct lw_buffer place;
     lw_buffer_clear(&place);
     lw_helper_add_path(&place, name);
-    char path[PATH_MAX];
-    struct lw_error error;
     if (!realpath(place.data, path))
         lw_usage_error("cannot find %s: %s; install Lapwing again", place.data, strerror(errno));
+}
+
+void lw_helper_put_first(const char *variable, const char *name)
+{
+    char path[PATH_MAX];
+    struct lw_error error;
+    find_helper(name, path);
     if (!lw_put_first(variable, path, &error))
         lw_usage_error("%s", error.message);
+}
+
+void lw_helper_set(const char *variable, const char *name)
+{
+    char path[PATH_MAX];
+    find_helper(name, path);
+    setenv(variable, path, 1);
 }

@@ -11,5 +11,7 @@ void lw_helper_add_path(struct lw_buffer *path, const char *name);
 bool lw_put_first(const char *variable, const char *path, struct lw_error *error);
 /* The same for libexec/lapwing/NAME. If it cannot, it says why and exits. */
 void lw_helper_put_first(const char *variable, const char *name);
+/* Likewise, for a variable that holds one path. */
+void lw_helper_set(const char *variable, const char *name);
 
 #endif

@@ -29,6 +29,10 @@ static int run(int argc, char **argv)
         lw_usage_error("dpu needs a command: lapwing dpu make");
     setenv("PATH", "/bin:/usr/bin", 0);
     lw_helper_put_first("PATH", "dpu/bin");
+    lw_helper_set("UPMEM_HOME", "dpu");
+    lw_helper_put_first("PKG_CONFIG_PATH", "dpu/share/pkgconfig");
+    /* The linker records this where a build names no place, so a bare -ldpu runs on its own too. */
+    lw_helper_put_first("LD_RUN_PATH", "dpu/lib");
 
     static struct lw_buffer path;
     struct lw_error error;
@@ -43,11 +47,9 @@ static int run(int argc, char **argv)
 const struct lw_command lw_command_dpu = {
     "dpu", "Build and run UPMEM programs without DPUs",
     "Usage: lapwing dpu [OPTION]... [--] COMMAND [ARGUMENT]...\n\n"
-    "Runs a command, such as make, with stand-ins for dpu-pkg-config and dpu-upmem-dpurte-clang "
-    "on\n"
-    "its PATH. The programs that they build emulate DPUs on the CPU, and run without this "
-    "command.\n"
-    "That checks what they compute, not how long DPUs take.\n\n"
+    "Runs a command, such as make or cmake, with a stand-in for the UPMEM SDK in UPMEM_HOME and\n"
+    "on its PATH. The programs that it builds emulate DPUs on the CPU, and run without this\n"
+    "command. That checks what they compute, not how long DPUs take.\n\n"
     "The options are for such a program's run, and each sets a variable:\n"
     "  --strict   refuse what real programs get away with (LAPWING_DPU_STRICT=1)\n"
     "  --seed N   run tasklets in a random order, to find races (LAPWING_DPU_SEED=N)\n"
