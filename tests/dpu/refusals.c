@@ -2,7 +2,9 @@
 #include "machine.h"
 
 #include <elf.h>
+#include <fcntl.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #define assert_refused(call, status, message) assert_contains(SAID(call, status), message)
 
@@ -129,4 +131,26 @@ TEST(no_damage_to_a_section_header_crashes_the_loader)
     }
     said(DPU_OK, DPU_OK);
     assert_true(refused > 20);
+}
+
+static const char *nameless_program(void)
+{
+    shell_ok("cp " PROGRAM("acts") " task");
+    const char *path = text_of("/proc/self/fd/%d", open("task", O_RDONLY));
+    assert_int_equal(unlink("task"), 0);
+    return path;
+}
+
+TEST(a_program_that_has_lost_its_name_loads_with_a_warning)
+{
+    const char *path = nameless_program();
+    assert_contains(SAID(dpu_load(allocate(1), path, NULL), DPU_OK),
+                    "warning: dpu_load: the vendor's library cannot load /proc/self/fd/");
+}
+
+TEST(strict_mode_refuses_a_program_that_has_lost_its_name)
+{
+    setenv("LAPWING_DPU_STRICT", "1", 1);
+    const char *path = nameless_program();
+    assert_refused(dpu_load(allocate(1), path, NULL), DPU_ERR_SYSTEM, "use dpu_load_from_memory");
 }

@@ -165,6 +165,18 @@ TEST(what_does_not_fit_the_dpus_is_refused)
     assert_refused("copy --device dpu --tasklets 24 --block 2048", "lower --tasklets or --block");
 }
 
+/* Among other things, it refuses a way of loading that the vendor's library does not take. */
+TEST(every_benchmark_passes_on_the_back_end_in_strict_mode)
+{
+    need_dpus();
+    static const char *const workloads[] = {"count", "transfer", "copy"};
+    for (size_t i = 0; i < sizeof workloads / sizeof *workloads; i++) {
+        const struct outcome run = shell_ok(
+            "LAPWING_DPU_STRICT=1 " BENCH "%s --device dpu --elements 1001" ONCE, workloads[i]);
+        assert_lacks(run.err, "warning");
+    }
+}
+
 TEST(a_run_on_dpus_leaves_no_files_and_says_if_it_cannot_compile)
 {
     need_dpus();

@@ -109,34 +109,33 @@ static void compile(const struct offload_task *task)
     run(words);
 }
 
-static uint64_t read_text_bytes(int fd)
+static struct compiled map_program(void)
 {
     struct stat status;
-    void *image = fd < 0 || fstat(fd, &status) != 0
-                      ? MAP_FAILED
-                      : mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_PRIVATE, fd, 0);
+    const int fd = open(program_path, O_RDONLY | O_CLOEXEC);
+    uint8_t *image = fd < 0 || fstat(fd, &status) != 0
+                         ? MAP_FAILED
+                         : mmap(NULL, (size_t)status.st_size, PROT_READ | PROT_WRITE,
+                                MAP_PRIVATE | MAP_POPULATE, fd, 0);
     if (image == MAP_FAILED)
         workload_refuse("cannot read %s: %s", program_path, strerror(errno));
-    const uint64_t text_bytes = binary_section_bytes(image, (size_t)status.st_size, ".text");
-    munmap(image, (size_t)status.st_size);
-    return text_bytes;
+    close(fd);
+    const size_t size_bytes = (size_t)status.st_size;
+    return (struct compiled){image, size_bytes, binary_section_bytes(image, size_bytes, ".text")};
 }
 
 struct compiled compile_for_dpu(const char *source, const struct offload_task *task)
 {
-    static int fd = -1;
-    static char path[WORD_BYTES];
-    if (fd < 0)
-        atexit(remove_files);
+    static struct compiled program;
+    if (program.image)
+        munmap(program.image, program.size_bytes);
     else
-        close(fd);
+        atexit(remove_files);
     make_folder();
     write_source(source);
     compile(task);
-    fd = open(program_path, O_RDONLY | O_CLOEXEC);
-    const uint64_t text_bytes = read_text_bytes(fd);
-    /* The program lives on as an open file, so a run that is killed leaves nothing behind. */
+    program = map_program();
+    /* The program lives on in memory, so a run that is killed leaves nothing behind. */
     remove_files();
-    snprintf(path, sizeof path, "/proc/self/fd/%d", fd);
-    return (struct compiled){path, text_bytes};
+    return program;
 }

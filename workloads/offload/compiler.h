@@ -14,11 +14,12 @@ enum {
 };
 
 struct compiled {
-    const char *path; /* for this process alone */
+    uint8_t *image; /* for dpu_load_from_memory: the vendor's dpu_load needs a file with a name */
+    size_t size_bytes;
     uint64_t text_bytes;
 };
 
-/* Ends the program with a message if it cannot. Each call replaces the file of the one before. */
+/* Ends the program with a message if it cannot. Each call replaces the image of the one before. */
 struct compiled compile_for_dpu(const char *source, const struct offload_task *task);
 
 #endif

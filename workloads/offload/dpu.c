@@ -28,7 +28,7 @@ int dpu_get_rank_numa_node(struct dpu_rank_t *rank); /* NOLINT(readability-redun
 
 struct dpus {
     struct dpu_set_t set;
-    const char *program_path;
+    struct compiled program;
 #ifdef HAVE_PROBE
     struct dpu_probe_t probe;
     const char *no_probe; /* why; once that is known, the SDK is not made to say so again */
@@ -110,15 +110,15 @@ static void build(struct offload *offload)
         workload_refuse("each DPU would need %zu bytes, and its MRAM has %d; lower --elements%s",
                         offload->share_bytes, MRAM_BYTES,
                         offload->is_weak ? "" : " or raise --dpus");
-    const struct compiled program = compile_for_dpu(offload->program->dpu_source, &offload->task);
-    dpus->program_path = program.path;
-    offload->instructions = program.text_bytes / INSTRUCTION_BYTES;
+    dpus->program = compile_for_dpu(offload->program->dpu_source, &offload->task);
+    offload->instructions = dpus->program.text_bytes / INSTRUCTION_BYTES;
 }
 
 static void load(struct offload *offload)
 {
     const struct dpus *dpus = offload->state;
-    need(dpu_load(dpus->set, dpus->program_path, NULL), "load the DPU's program");
+    need(dpu_load_from_memory(dpus->set, dpus->program.image, dpus->program.size_bytes, NULL),
+         "load the DPU's program");
 }
 
 /* Another allocation of as many ranks may be of other ones, with other DPUs disabled. */

@@ -14,6 +14,10 @@ enum {
     LARGEST_FILE_BYTES = 4 * MRAM_BYTES
 };
 
+#define NAMELESS                                                                                   \
+    "dpu_load: the vendor's library cannot load %s, which leads to no named file; use "            \
+    "dpu_load_from_memory"
+
 void lw_dpu_unload(struct dpu_t *dpu)
 {
     if (dpu->mram_variables)
@@ -105,6 +109,20 @@ static dpu_error_t read_file(int fd, const char *path, uint8_t **file, size_t *f
     return DPU_OK;
 }
 
+/* The vendor's library follows the links to the file's own name, and opens that. */
+static dpu_error_t check_name(const char *path)
+{
+    char resolved[PATH_MAX];
+    if (realpath(path, resolved))
+        return DPU_OK;
+    if (lw_dpu_settings()->is_strict)
+        return REFUSE(DPU_ERR_SYSTEM, NAMELESS " (strict mode refuses this)", path);
+    static bool is_told;
+    if (!__atomic_exchange_n(&is_told, true, __ATOMIC_RELAXED))
+        lw_tell("warning: " NAMELESS, path);
+    return DPU_OK;
+}
+
 dpu_error_t dpu_load(struct dpu_set_t set, const char *path, struct dpu_program_t **program)
 {
     TRY(lw_set_check(set, __func__));
@@ -116,7 +134,9 @@ dpu_error_t dpu_load(struct dpu_set_t set, const char *path, struct dpu_program_
                       strerror(errno));
     uint8_t *file;
     size_t file_bytes;
-    const dpu_error_t status = read_file(fd, path, &file, &file_bytes);
+    dpu_error_t status = check_name(path);
+    if (status == DPU_OK)
+        status = read_file(fd, path, &file, &file_bytes);
     close(fd);
     return status == DPU_OK ? load(set, path, file, file_bytes, program) : status;
 }

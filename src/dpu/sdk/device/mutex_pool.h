@@ -12,7 +12,7 @@ struct mutex_pool {
 };
 
 #define MUTEX_POOL_INIT(name, count)                                                               \
-    _Static_assert(__builtin_popcount(count) == 1, "a pool's size must be a power of two");        \
+    static_assert(__builtin_popcount(count) == 1, "a pool's size must be a power of two");         \
     uint8_t lw_mutex_pool_##name[count];                                                           \
     struct mutex_pool name = {lw_mutex_pool_##name, (count)};
 

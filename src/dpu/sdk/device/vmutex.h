@@ -13,8 +13,8 @@ struct vmutex {
 
 /* A DPU guards the bits with `guards` real mutexes. Here they need none. */
 #define VMUTEX_INIT(name, count, guards)                                                           \
-    _Static_assert((count) % 8 == 0, "the virtual mutexes must be a multiple of 8");               \
-    _Static_assert(__builtin_popcount(guards) == 1, "the real mutexes must be a power of two");    \
+    static_assert((count) % 8 == 0, "the virtual mutexes must be a multiple of 8");                \
+    static_assert(__builtin_popcount(guards) == 1, "the real mutexes must be a power of two");     \
     uint8_t lw_vmutex_##name[(count) / 8];                                                         \
     struct vmutex name = {lw_vmutex_##name, (count)};
 

@@ -8,6 +8,6 @@ __attribute__((noreturn)) void lw_dpu_assertion_(const char *claim, const char *
 #define assert(claim) ((claim) ? (void)0 : lw_dpu_assertion_(#claim, __FILE__, __LINE__))
 #endif
 
-#ifndef static_assert
+#if !defined static_assert && !defined __cplusplus
 #define static_assert _Static_assert
 #endif
