@@ -117,6 +117,10 @@ A program that uses *lapwing*(3) reads these by itself. The options of
 *LAPWING_ROUND*
 	The round of *lapwing-sweep*(1), from 1, which makes a seed.
 
+*UPMEM_HOME*
+	Under *lapwing-dpu*(1), the stand-in for the SDK. That command also puts its folders first in
+	*PATH*, *PKG_CONFIG_PATH* and *LD_RUN_PATH*.
+
 *LAPWING_LAUNCH*
 	Leads a process to its supervisor. Pass it on unchanged; its form is private.
 
