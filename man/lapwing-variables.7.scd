@@ -119,7 +119,7 @@ A program that uses *lapwing*(3) reads these by itself. The options of
 
 *UPMEM_HOME*
 	Under *lapwing-dpu*(1), the stand-in for the SDK. That command also puts its folders first in
-	*PATH*, *PKG_CONFIG_PATH* and *LD_RUN_PATH*.
+	*PATH* and *PKG_CONFIG_PATH*.
 
 *LAPWING_LAUNCH*
 	Leads a process to its supervisor. Pass it on unchanged; its form is private.

@@ -49,4 +49,4 @@ lapwing_test_program(dpu_timer programs/timer.c)
 target_include_directories(dpu_timer PRIVATE ${PROJECT_SOURCE_DIR}/include/lapwing/prim/support)
 target_link_libraries(dpu_timer PRIVATE lapwing)
 
-add_dependencies(test_dpu lapwing_command lapwing_dpu_layer dpu_offload dpu_fifos dpu_timer)
+add_dependencies(test_dpu lapwing_command lapwing_dpu_layer lapwing_dpu_unnamed dpu_offload dpu_fifos dpu_timer)

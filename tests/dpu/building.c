@@ -75,20 +75,25 @@ TEST(the_heap_pointer_is_a_constant_and_a_valid_address_to_each_compiler)
     }
 }
 
+/* As on a DPU, nothing calls the initialiser of `never`. */
 TEST(a_dpu_program_may_be_cpp_and_use_the_sdks_minor_names)
 {
-    write_file("task.cpp",
-               "extern \"C\" {\n#include <defs.h>\n#include <memmram_utils.h>\n"
-               "#include <mutex_pool.h>\n}\nMUTEX_POOL_INIT(pool, 2);\nuint8_t __atomic_bit own;\n"
-               "static_assert(ALIGN(17, 16) == 32 && ALIGN(16, 16) == 16 && MIN(4, 3) == 3);\n"
-               "__host uint64_t sum;\ntemplate <int n> int rounded() { return DMA_ALIGNED(n); }\n"
-               "int main() {\n    mutex_lock(&own);\n    sum += rounded<9>() + me();\n"
-               "    mutex_unlock(&own);\n}\n");
+    write_file(
+        "task.cpp",
+        "#define LW_LAPS(LAP, WAIT) LAP(work)\n#include <lapwing/ports/upmem.h>\n"
+        "extern \"C\" {\n#include <alloc.h>\n#include <memmram_utils.h>\n#include <mram.h>\n"
+        "#include <mutex_pool.h>\n}\nMUTEX_POOL_INIT(pool, 2);\nuint8_t __atomic_bit own;\n"
+        "static_assert(ALIGN(17, 16) == 32 && ALIGN(16, 16) == 16 && MIN(4, 3) == 3, \"\");\n"
+        "__host uint64_t sum;\nvoid *never = mem_alloc(8);\n"
+        "template <int n> int rounded() { return DMA_ALIGNED(n); }\n"
+        "int main() {\n    mutex_lock(&own);\n"
+        "    sum += rounded<9>() + me() + (uint32_t)DPU_MRAM_HEAP_POINTER + !!never;\n"
+        "    mutex_unlock(&own);\n}\n");
     const struct dpu_set_t dpu = allocate(1);
     static const char *const compilers[][2] = {{"gcc", "g++"}, {"clang", "clang++"}};
     for (size_t i = 0; i < 2; i++) {
         need_program(compilers[i][1]);
-        shell_ok("LAPWING_DPU_CC=%s lapwing dpu dpu-upmem-dpurte-clang -std=c++17 -O2 -Wall "
+        shell_ok("LAPWING_DPU_CC=%s lapwing dpu dpu-upmem-dpurte-clang -O2 -Wall "
                  "-Werror -fno-exceptions -DNR_TASKLETS=3 -o task task.cpp",
                  compilers[i][0]);
         assert_ok(dpu_load(dpu, "task", NULL));

@@ -18,12 +18,13 @@ static void build_host(const char *compiler, const char *standard)
 static void check_host(void)
 {
     const struct outcome run = shell_ok("LAPWING_DPU_RANKS=3 ./host " PROGRAM("acts"));
-    assert_string_equal(
-        run.out, "sizes: 70 2 1 6\n" TRANSFERS TRANSFERS "doubled: 42\ncalled: 64 6 2\n>end\n"
-                 "DPU_ERR_UNKNOWN_SYMBOL\nDPU_ERR_INVALID_SYMBOL_ACCESS\n"
-                 "DPU_ERR_INVALID_MEMORY_TRANSFER\nDPU_ERR_INVALID_MEMORY_TRANSFER\n"
-                 "DPU_ERR_ELF_NO_SUCH_FILE\nDPU_ERR_ALLOCATION\nDPU_ERR_DPU_FAULT\n"
-                 "ranks: 3\n");
+    assert_string_equal(run.out,
+                        "sizes: 70 2 1 6\n" TRANSFERS TRANSFERS
+                        "doubled: 42\ncalled: 64 6 2\nkept: 1 1\n>end\n"
+                        "DPU_ERR_UNKNOWN_SYMBOL\nDPU_ERR_INVALID_SYMBOL_ACCESS\n"
+                        "DPU_ERR_INVALID_MEMORY_TRANSFER\nDPU_ERR_INVALID_MEMORY_TRANSFER\n"
+                        "DPU_ERR_ELF_NO_SUCH_FILE\nDPU_ERR_ALLOCATION\nDPU_ERR_DPU_FAULT\n"
+                        "ranks: 3\n");
     assert_contains(run.err, "copy: one vector has 1 elements and another 2");
     assert_contains(run.err, "copy: 70 DPUs need a vector each, and there are 69");
 }

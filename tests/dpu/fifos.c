@@ -30,6 +30,14 @@ TEST(a_queued_fifo_transfer_says_what_is_not_known)
     assert_contains(warning_of(report, "dpu-bytes-unknown"), "from a FIFO");
 }
 
+/* Two of the three DPUs that have an input are in the first rank. */
+TEST(a_fifo_transfer_for_one_dpu_serves_its_rank)
+{
+    const json_t *report = layered(FIFOS " prepare first");
+    assert_real(total_of(report, "write", "bytes"), BROADCAST_BYTES + 2 * 16);
+    assert_contains(string_in(row_of(report, "read", "bytes"), "missing"), "for one DPU");
+}
+
 TEST(a_failed_fifo_transfer_or_a_new_link_has_no_bytes)
 {
     const json_t *report = layered(FIFOS " prepare jam exchange");

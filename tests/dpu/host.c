@@ -378,3 +378,14 @@ TEST(mram_variables_find_an_address_whatever_gaps_the_host_has)
     assert_ok(dpu_load(dpu, PROGRAM("extras"), NULL));
     assert_ok(dpu_launch(dpu, DPU_SYNCHRONOUS));
 }
+
+TEST(the_ranks_of_one_dpu_are_that_dpu_alone)
+{
+    struct dpu_set_t one = dpu_at(allocate(4), 1), rank;
+    uint32_t visits = 0;
+    DPU_RANK_FOREACH(one, rank) {
+        assert_true(rank.kind == DPU_SET_DPU && rank.dpu == one.dpu);
+        visits++;
+    }
+    assert_int_equal(visits, 1);
+}

@@ -28,7 +28,8 @@ TEST(a_build_finds_the_back_end_in_upmem_home_and_through_pkg_config)
 {
     install_and_write_sources();
     write_file("make.sh", "set -e\n$UPMEM_HOME/bin/dpu-clang -DNR_TASKLETS=2 -o task kernel/*.c\n"
-                          "cc -I$UPMEM_HOME/include/dpu app.c -L$UPMEM_HOME/lib -ldpu -o by_home\n"
+                          "cc -I$UPMEM_HOME/include/dpu app.c -L$UPMEM_HOME/lib -ldpu "
+                          "-Wl,-rpath,/elsewhere -o by_home\n"
                           "cc app.c $(pkg-config --cflags --libs dpu) -o by_package\n");
     shell_ok("UPMEM_HOME=/usr " DPU "sh make.sh");
     assert_runs_alone("./by_home", "task");
@@ -58,4 +59,18 @@ TEST(a_cmake_project_builds_with_the_toolchain_and_host_files)
     shell_ok(DPU "cmake -B b && " DPU "cmake --build b");
     assert_runs_alone("b/by_file", "b/kernel/task");
     assert_runs_alone("b/by_module", "b/kernel/task");
+}
+
+TEST(the_layer_finds_a_library_that_a_plug_in_brings)
+{
+    install_and_write_sources();
+    write_file("loader.c",
+               "#include <dlfcn.h>\nint main(int argc, char **argv) {\n"
+               "    int (*app)(int, char **) = dlsym(dlopen(\"./app.so\", RTLD_NOW), \"app\");\n"
+               "    app(argc, argv);\n}\n");
+    shell_ok(DPU "sh -c 'dpu-clang -o task kernel/*.c && cc loader.c -o loader -ldl && "
+                 "cc -shared -fPIC -Dmain=app app.c $(pkg-config --cflags --libs dpu) -o app.so'");
+    assert_string_equal(shell_ok("moved/bin/lapwing run --dpu -o r ./loader task").out,
+                        "hello 0\n");
+    assert_real(figure_of(report_of("r"), "kernel", "time", "calls"), 1);
 }

@@ -12,8 +12,15 @@
 #ifndef LAPWING_PORTS_UPMEM_H
 #define LAPWING_PORTS_UPMEM_H
 
+/* The SDK's headers are for C alone. */
+#ifdef __cplusplus
+extern "C" {
+#endif
 #include <defs.h>
 #include <perfcounter.h>
+#ifdef __cplusplus
+}
+#endif
 
 #define LW_PORT_CLOCK "perfcounter"
 #define LW_PORT_BITS 36

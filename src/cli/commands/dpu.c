@@ -31,8 +31,6 @@ static int run(int argc, char **argv)
     lw_helper_put_first("PATH", "dpu/bin");
     lw_helper_set("UPMEM_HOME", "dpu");
     lw_helper_put_first("PKG_CONFIG_PATH", "dpu/share/pkgconfig");
-    /* The linker records this where a build names no place, so a bare -ldpu runs on its own too. */
-    lw_helper_put_first("LD_RUN_PATH", "dpu/lib");
 
     static struct lw_buffer path;
     struct lw_error error;

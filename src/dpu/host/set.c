@@ -71,8 +71,9 @@ static void step_to_rank(struct dpu_set_rank_iterator_t *iterator)
     iterator->has_next = iterator->next_idx < lw_set_rank_count(*set);
     if (!iterator->has_next)
         return;
-    iterator->next = dpu_set_from_rank(
-        set->kind == DPU_SET_DPU ? &set->dpu->rank->self : &set->list.ranks[iterator->next_idx]);
+    /* Of one DPU's rank, the SDK gives only that DPU. */
+    iterator->next =
+        set->kind == DPU_SET_DPU ? *set : dpu_set_from_rank(&set->list.ranks[iterator->next_idx]);
     iterator->next_idx++;
 }
 

@@ -6,7 +6,11 @@
 #include "prepared.h"
 #include "span.h"
 
+#include <dpu_management.h>
 #include <pthread.h>
+
+#define UNCOUNTED                                                                                  \
+    "a transfer from a FIFO that is queued, or for one DPU, does not say what it takes"
 
 /* Each link has its own buffers. A program may copy the link, so its ranks stand for it. */
 struct known_link {
@@ -70,6 +74,28 @@ static uint64_t count_taken(void *link, struct dpu_set_t dpu)
     return REAL(get_fifo_size)(link, dpu);
 }
 
+/* Given one DPU, the library takes any link for an input. */
+static bool is_countable(struct dpu_set_t set, const struct dpu_fifo_link_t *link,
+                         dpu_xfer_flags_t flags)
+{
+    return link->direction == DPU_INPUT_FIFO ||
+           (set.kind == DPU_SET_RANKS && !(flags & DPU_XFER_ASYNC) && REAL(get_fifo_size));
+}
+
+/* Given one DPU, the library serves its whole rank. */
+static uint64_t count_moved(struct prepared *prepared, struct dpu_set_t set,
+                            struct dpu_fifo_link_t *link, dpu_xfer_flags_t flags)
+{
+    if (!is_countable(set, link, flags)) {
+        lw_device_warn_("dpu-bytes-unknown", UNCOUNTED ", so its bytes are left out");
+        return 0;
+    }
+    struct dpu_rank_t *rank = set.kind == DPU_SET_DPU ? REAL(dpu_get_rank)(set.dpu) : NULL;
+    const struct dpu_set_t whole = {.kind = DPU_SET_RANKS, .list = {1, &rank}};
+    return lw_prepared_sum(prepared, rank ? whole : set,
+                           link->direction == DPU_OUTPUT_FIFO ? count_taken : NULL, link);
+}
+
 /* For a call that has returned. */
 static uint64_t settle_bytes(struct dpu_set_t set, struct dpu_fifo_link_t *link,
                              dpu_xfer_flags_t flags, bool has_moved)
@@ -77,13 +103,7 @@ static uint64_t settle_bytes(struct dpu_set_t set, struct dpu_fifo_link_t *link,
     struct prepared *prepared = lw_size_of(set).dpus > 0 ? prepared_of(link) : NULL;
     if (!prepared)
         return 0;
-    const bool takes = link->direction == DPU_OUTPUT_FIFO;
-    uint64_t elements = 0;
-    if (has_moved && takes && ((flags & DPU_XFER_ASYNC) || !REAL(get_fifo_size)))
-        lw_device_warn_("dpu-bytes-unknown", "a queued transfer from a FIFO does not say how many "
-                                             "elements it takes, so its bytes are left out");
-    else if (has_moved)
-        elements = lw_prepared_sum(prepared, set, takes ? count_taken : NULL, link);
+    const uint64_t elements = has_moved ? count_moved(prepared, set, link, flags) : 0;
     if (!(flags & DPU_XFER_NO_RESET))
         lw_prepared_remove(prepared, set);
     return elements * link->ranks->element_bytes;
@@ -106,7 +126,7 @@ dpu_error_t dpu_fifo_push_xfer(struct dpu_set_t set, struct dpu_fifo_link_t *lin
     const dpu_error_t status = CALL(dpu_fifo_push_xfer, set, link, flags);
     lw_span_end(phase, 0);
     lw_pending_count_(amounts, "bytes", "B", 1, settle_bytes(set, link, flags, status == DPU_OK),
-                      NULL);
+                      is_countable(set, link, flags) ? NULL : UNCOUNTED);
     lw_pending_drop_(amounts);
     return lw_entry_leave(__func__, status);
 }

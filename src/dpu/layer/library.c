@@ -4,20 +4,31 @@
 #include <dpu_emulation.h>
 #include <errno.h>
 #include <lapwing/upmem.h>
+#include <link.h>
 
 static char not_there;
+
+/* Stops at the first host library that is loaded, of any release, and keeps its path. */
+static int find_host_library(struct dl_phdr_info *object, size_t size_bytes, void *path)
+{
+    (void)size_bytes;
+    const char *slash = strrchr(object->dlpi_name, '/');
+    const char *file = slash ? slash + 1 : object->dlpi_name;
+    if (strncmp(file, "libdpu.so", strlen("libdpu.so")) != 0 &&
+        strcmp(file, "liblapwing-dpu.so") != 0)
+        return false;
+    *(const char **)path = object->dlpi_name;
+    return true;
+}
 
 /* A plug-in, such as a Python module, keeps its libraries out of the search order. */
 static void *find_in_plugin(const char *name)
 {
-    static const char *const files[] = {"libdpu.so", "liblapwing-dpu.so"};
-    void *function = NULL;
-    for (size_t i = 0; i < sizeof files / sizeof *files && !function; i++) {
-        /* Never closed, since the function is kept. */
-        void *library = dlopen(files[i], RTLD_LAZY | RTLD_NOLOAD);
-        function = library ? dlsym(library, name) : NULL;
-    }
-    return function;
+    const char *path = NULL;
+    dl_iterate_phdr(find_host_library, &path);
+    /* Never closed, since the function is kept. */
+    void *library = path ? dlopen(path, RTLD_LAZY | RTLD_NOLOAD) : NULL;
+    return library ? dlsym(library, name) : NULL;
 }
 
 void *lw_library_find(const char *name, void **cache)

@@ -18,10 +18,10 @@ static void prepare(void)
         DPU_ASSERT(dpu_fifo_prepare_xfer(dpu, &input, i % 32 == 0 ? data : NULL));
 }
 
-static void exchange(dpu_xfer_flags_t flags)
+static void exchange(struct dpu_set_t with, dpu_xfer_flags_t flags)
 {
-    dpu_fifo_push_xfer(set, &input, flags);
-    dpu_fifo_push_xfer(set, &output, flags);
+    dpu_fifo_push_xfer(with, &input, flags);
+    dpu_fifo_push_xfer(with, &output, flags);
 }
 
 static void take(const char *step)
@@ -29,11 +29,13 @@ static void take(const char *step)
     if (strcmp(step, "prepare") == 0)
         prepare();
     else if (strcmp(step, "exchange") == 0)
-        exchange(DPU_XFER_DEFAULT);
+        exchange(set, DPU_XFER_DEFAULT);
     else if (strcmp(step, "keep") == 0)
-        exchange(DPU_XFER_NO_RESET);
+        exchange(set, DPU_XFER_NO_RESET);
     else if (strcmp(step, "queue") == 0)
-        exchange(DPU_XFER_ASYNC);
+        exchange(set, DPU_XFER_ASYNC);
+    else if (strcmp(step, "first") == 0)
+        exchange(dpu_set_dpu_iterator_from(&set).next, DPU_XFER_DEFAULT);
     else if (strcmp(step, "jam") == 0)
         input.symbol.size = 0;
     else if (strcmp(step, "unlink") == 0)

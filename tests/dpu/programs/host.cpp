@@ -28,7 +28,7 @@ template <typename Place> static void copy_every_way(DpuSet &set, Place place)
     set.copy(place, 56, words{7});
     set.copy(place, own);
     set.copy(place, words{2, 2, 2});
-    set.copy(place, own, 16);
+    set.copy<uint64_t>(place, own, 16);
     set.copy(place, words{1, 9}, 8);
     set.copy(place, 48, std::vector<words>(70, words{6, 9}), 8);
     set.copy(back, place);
@@ -93,6 +93,16 @@ static void queue_work(DpuSet &set)
     show("called", sizes);
 }
 
+/* A callback on one DPU gets that alone, and the members that it sees outlast it. */
+static void keep_members(DpuSet &set)
+{
+    std::vector<DpuSet *> kept;
+    DpuSetAsync later = set.dpus()[1]->async();
+    later.call([&](DpuSet &one, unsigned) { kept = one.dpus(); });
+    later.sync();
+    show("kept", std::vector<size_t>{kept.size(), kept[0]->dpus().size()});
+}
+
 static void fail(const std::function<void()> &call)
 {
     try {
@@ -128,6 +138,7 @@ static void use(DpuSet &set, const std::string &path)
     copy_every_way(set, program.get(heap));
     scatter_every_way(*set.ranks()[1], program.get(heap));
     queue_work(set);
+    keep_members(set);
     last.copy("order", std::vector<order>{{ACT_PRINT, 0, 0, 0}});
     last.exec();
     last.log(std::cout);

@@ -96,24 +96,46 @@ struct lw_place_ {
 class DpuSetOps
 {
   public:
-    /* To the DPUs: one vector for all of them, or a vector of vectors with one for each. */
+    /* One vector to all the DPUs. */
     template <typename T>
     void copy(const lw_place_ &to, unsigned offset, const std::vector<T> &from, unsigned size)
     {
-        send(to, offset, from, size);
+        broadcast(to, offset, from.data(), size);
     }
     template <typename T>
     void copy(const lw_place_ &to, unsigned offset, const std::vector<T> &from)
     {
-        send(to, offset, from, size_for_each(from));
+        broadcast(to, offset, from.data(), from.size() * sizeof(T));
     }
     template <typename T> void copy(const lw_place_ &to, const std::vector<T> &from, unsigned size)
     {
-        send(to, 0, from, size);
+        broadcast(to, 0, from.data(), size);
     }
     template <typename T> void copy(const lw_place_ &to, const std::vector<T> &from)
     {
-        send(to, 0, from, size_for_each(from));
+        broadcast(to, 0, from.data(), from.size() * sizeof(T));
+    }
+
+    /* A vector to each. */
+    template <typename T>
+    void copy(const lw_place_ &to, unsigned offset, const std::vector<std::vector<T>> &from,
+              unsigned size)
+    {
+        push(DPU_XFER_TO_DPU, to, offset, from, size);
+    }
+    template <typename T>
+    void copy(const lw_place_ &to, unsigned offset, const std::vector<std::vector<T>> &from)
+    {
+        push(DPU_XFER_TO_DPU, to, offset, from, size_for_each(from));
+    }
+    template <typename T>
+    void copy(const lw_place_ &to, const std::vector<std::vector<T>> &from, unsigned size)
+    {
+        push(DPU_XFER_TO_DPU, to, 0, from, size);
+    }
+    template <typename T> void copy(const lw_place_ &to, const std::vector<std::vector<T>> &from)
+    {
+        push(DPU_XFER_TO_DPU, to, 0, from, size_for_each(from));
     }
 
     /* From the DPUs, into a vector for each. None is resized. */
@@ -182,11 +204,6 @@ class DpuSetOps
         throw DpuError(error);
     }
 
-    template <typename T> static size_t size_for_each(const std::vector<T> &shared)
-    {
-        return shared.size() * sizeof(T);
-    }
-
     template <typename T> static size_t size_for_each(const std::vector<std::vector<T>> &buffers)
     {
         for (const std::vector<T> &buffer : buffers)
@@ -197,20 +214,11 @@ class DpuSetOps
         return buffers.empty() ? 0 : buffers[0].size() * sizeof(T);
     }
 
-    template <typename T>
-    void send(const lw_place_ &to, unsigned offset, const std::vector<T> &shared, size_t size)
+    void broadcast(const lw_place_ &to, unsigned offset, const void *data, size_t size)
     {
-        const void *data = shared.data();
         lw_need_(to.is_named
                      ? dpu_broadcast_to(set_, to.name.c_str(), offset, data, size, flags())
                      : dpu_broadcast_to_symbol(set_, to.symbol, offset, data, size, flags()));
-    }
-
-    template <typename T>
-    void send(const lw_place_ &to, unsigned offset, const std::vector<std::vector<T>> &buffers,
-              size_t size)
-    {
-        push(DPU_XFER_TO_DPU, to, offset, buffers, size);
     }
 
     template <typename T>
@@ -261,44 +269,10 @@ class DpuSetOps
 };
 
 class DpuSet;
+class DpuSetAsync;
 
 /* Gets a rank and its index. An exception that leaves it ends the program. */
 using CallbackFn = std::function<void(DpuSet &, unsigned)>;
-
-/* Use it while its set lasts. */
-class DpuSetAsync : public DpuSetOps
-{
-  public:
-    /* As dpu_callback. With `is_single` the function is called once, with the whole set. */
-    void call(const CallbackFn &function, bool is_blocking = true, bool is_single = false)
-    {
-        uint32_t ranks;
-        lw_need_(dpu_get_nr_ranks(set_, &ranks));
-        const auto how = static_cast<dpu_callback_flags_t>(
-            DPU_CALLBACK_ASYNC | (is_blocking ? DPU_CALLBACK_DEFAULT : DPU_CALLBACK_NONBLOCKING) |
-            (is_single ? DPU_CALLBACK_SINGLE_CALL : DPU_CALLBACK_DEFAULT));
-        lw_need_(dpu_callback(set_, call_back, new calls{function, {is_single ? 1 : ranks}}, how));
-    }
-
-    void sync()
-    {
-        lw_need_(dpu_sync(set_));
-    }
-
-  private:
-    friend class DpuSet;
-
-    /* The last call deletes it. */
-    struct calls {
-        CallbackFn function;
-        std::atomic<uint32_t> left;
-    };
-
-    explicit DpuSetAsync(dpu_set_t set) : DpuSetOps(set, true)
-    {
-    }
-    static dpu_error_t call_back(dpu_set_t set, uint32_t index, void *context) noexcept;
-};
 
 /* The DPUs are freed with the last copy of the set that was allocated, and its members with them.
  */
@@ -323,10 +297,7 @@ class DpuSet : public DpuSetOps
     {
         return ranks_;
     }
-    DpuSetAsync async()
-    {
-        return DpuSetAsync(set_);
-    }
+    DpuSetAsync async();
 
     DpuProgram load(const std::string &path)
     {
@@ -395,15 +366,57 @@ class DpuSet : public DpuSetOps
     }
 };
 
-inline dpu_error_t DpuSetAsync::call_back(dpu_set_t set, uint32_t index, void *context) noexcept
+/* Use it while its set lasts. */
+class DpuSetAsync : public DpuSetOps
 {
-    calls *given = static_cast<calls *>(context);
-    DpuSet part(set);
-    part.find_members();
-    given->function(part, index);
-    if (--given->left == 0)
-        delete given;
-    return DPU_OK;
+  public:
+    /* As dpu_callback. With `is_single` the function is called once, with the whole set. */
+    void call(const CallbackFn &function, bool is_blocking = true, bool is_single = false)
+    {
+        const auto how = static_cast<dpu_callback_flags_t>(
+            DPU_CALLBACK_ASYNC | (is_blocking ? DPU_CALLBACK_DEFAULT : DPU_CALLBACK_NONBLOCKING) |
+            (is_single ? DPU_CALLBACK_SINGLE_CALL : DPU_CALLBACK_DEFAULT));
+        const size_t count = is_single ? 1 : whole_->ranks_.size();
+        lw_need_(
+            dpu_callback(set_, call_back, new calls{function, whole_, count > 1, {count}}, how));
+    }
+
+    void sync()
+    {
+        lw_need_(dpu_sync(set_));
+    }
+
+  private:
+    friend class DpuSet;
+    std::shared_ptr<DpuSet> whole_; /* a copy that does not keep the DPUs allocated */
+
+    /* The last call deletes it. */
+    struct calls {
+        CallbackFn function;
+        std::shared_ptr<DpuSet> whole;
+        bool is_by_rank;
+        std::atomic<size_t> left;
+    };
+
+    explicit DpuSetAsync(const DpuSet &set)
+        : DpuSetOps(set.set_, true), whole_(std::make_shared<DpuSet>(set))
+    {
+        whole_->allocation_.reset();
+    }
+
+    static dpu_error_t call_back(dpu_set_t, uint32_t index, void *context) noexcept
+    {
+        calls *given = static_cast<calls *>(context);
+        given->function(given->is_by_rank ? *given->whole->ranks_[index] : *given->whole, index);
+        if (--given->left == 0)
+            delete given;
+        return DPU_OK;
+    }
+};
+
+inline DpuSetAsync DpuSet::async()
+{
+    return DpuSetAsync(*this);
 }
 
 } /* namespace dpu */

@@ -1,5 +1,6 @@
 /* Gathers what each DPU has its own copy of. The runtime's other data stays outside. */
 SECTIONS {
+    /DISCARD/ : { *(.init_array .init_array.*) } /* a DPU's runtime calls no constructors */
     .dpu.label : { KEEP(*(.dpu.version)) KEEP(*(.dpu.label)) }
     .dpu.wram : ALIGN(64) {
         QUAD(0) /* or the linker warns if a file of zeroes alone comes first */
