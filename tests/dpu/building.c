@@ -30,10 +30,9 @@ static void write_project(void)
 
 TEST(a_moved_installation_builds_programs_that_run_on_their_own)
 {
-    need_plain_build("a program would need the sanitizer's flags too");
     need_program("make");
     need_program("gcc"); /* lapwing-prim's flags are for it alone */
-    shell_ok("cmake --install " TEST_BUILD_DIR " --prefix $PWD/made && mv made moved");
+    install_and_move();
     write_project();
     shell_ok("moved/bin/lapwing dpu make");
     assert_string_equal(shell_ok("env -i ./app").out, "hello 0\nhello 1\n");

@@ -7,8 +7,7 @@
 
 static void build_host(const char *compiler, const char *standard)
 {
-    need_plain_build("the program would need the sanitizer's flags too");
-    need_program(compiler);
+    need_compiler(compiler);
     shell_ok(
         "%s -std=%s -Wall -Wextra -Wconversion -Wshadow -Wpedantic -Werror -o host " TEST_SOURCE_DIR
         "/tests/dpu/programs/host.cpp $(lapwing dpu dpu-pkg-config --cflags --libs dpu)",

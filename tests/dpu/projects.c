@@ -6,8 +6,7 @@
 
 static void install_and_write_sources(void)
 {
-    need_plain_build("a program would need the sanitizer's flags too");
-    shell_ok("cmake --install " TEST_BUILD_DIR " --prefix $PWD/made && mv made moved");
+    install_and_move();
     write_file("app.c", "#include <dpu.h>\nint main(int argc, char **argv) {\n"
                         "    struct dpu_set_t set;\n    DPU_ASSERT(dpu_alloc(1, NULL, &set));\n"
                         "    DPU_ASSERT(dpu_load(set, argv[argc - 1], NULL));\n"

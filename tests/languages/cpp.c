@@ -5,12 +5,6 @@
     "-Wzero-as-null-pointer-constant -Wcast-qual -Werror -I" TEST_SOURCE_DIR "/include "
 #define LIBRARY " -L" TEST_BUILD_DIR "/lib -llapwing -Wl,-rpath," TEST_BUILD_DIR "/lib"
 
-static void need_compiler(const char *name)
-{
-    need_plain_build("a program would need the sanitizer's flags too");
-    need_program(name);
-}
-
 static void check_names(const json_t *report)
 {
     char long_name[201] = {0};

@@ -13,12 +13,6 @@
     " $(" PKG_CONFIG " --cflags --libs " package ") -Wl,-rpath,$(" PKG_CONFIG                      \
     " --variable=libdir lapwing)"
 
-static inline void install_and_move(void)
-{
-    need_plain_build("a program would need the sanitizer's flags too");
-    shell_ok("cmake --install " TEST_BUILD_DIR " --prefix $PWD/made && mv made moved");
-}
-
 static inline double samples_of(const char *benchmark)
 {
     return figure_of(report_of(text_of("r --benchmark %s", benchmark)), "", "time", "samples");

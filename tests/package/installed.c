@@ -5,8 +5,7 @@
 
 static void install(void)
 {
-    need_plain_build("a program would need the sanitizer's flags too");
-    shell_ok("cmake --install " TEST_BUILD_DIR " --prefix $PWD/made && mv made moved");
+    install_and_move();
     write_user_program();
 }
 

@@ -85,6 +85,18 @@ void need_plain_build(const char *reason)
         test_skip(reason);
 }
 
+void need_compiler(const char *compiler)
+{
+    need_plain_build("a program would need the sanitizer's flags too");
+    need_program(compiler);
+}
+
+void install_and_move(void)
+{
+    need_plain_build("a program would need the sanitizer's flags too");
+    shell_ok("cmake --install " TEST_BUILD_DIR " --prefix $PWD/made && mv made moved");
+}
+
 const char *need_data(const char *name)
 {
     const char *data = getenv("LAPWING_TEST_DATA");

@@ -32,6 +32,10 @@ __attribute__((noreturn)) void test_skip(const char *reason);
 void need_program(const char *program);
 /* Skips the test in a build with a sanitizer. */
 void need_plain_build(const char *reason);
+/* Both of those, for a test that builds a program with `compiler`. */
+void need_compiler(const char *compiler);
+/* Installs the build, and moves that to the folder "moved". Skips a build with a sanitizer. */
+void install_and_move(void);
 /* A file of the public data in LAPWING_TEST_DATA. Skips the test if there is none. */
 const char *need_data(const char *name);
 

@@ -77,7 +77,7 @@ static int numa_node_of(struct dpu_set_t set)
     struct dpu_set_t dpu;
     uint32_t index;
     int node = -1;
-    if (lw_upmem_is_emulated(set) || !dpu_get_rank_numa_node)
+    if (!dpu_get_rank_numa_node)
         return -1;
     DPU_FOREACH(set, dpu, index) {
         const int own = dpu_get_rank_numa_node(dpu_get_rank(dpu_from_set(dpu)));
@@ -94,10 +94,10 @@ static void open_dpus(struct offload *offload)
     alloc(offload);
     query(offload);
     need(dpu_get_nr_dpus(dpus.set, &offload->task.shares), "count the DPUs");
-    offload->traits.numa_node = numa_node_of(dpus.set);
     offload->traits.is_emulated = lw_upmem_is_emulated(dpus.set);
     if (offload->traits.is_emulated)
         lw_set_emulated();
+    offload->traits.numa_node = offload->traits.is_emulated ? -1 : numa_node_of(dpus.set);
     free_set(offload);
     offload->traits.scratch_bytes = WRAM_BYTES - RUNTIME_WRAM_BYTES;
     offload->traits.tasklet_bytes = COMPILER_STACK_BYTES + OFFLOAD_TABLE_BYTES;

@@ -2,7 +2,6 @@
 
 #include "library.h"
 
-#include <dpu_management.h>
 #include <dpu_runner.h>
 
 struct queue {
@@ -14,18 +13,6 @@ static struct queue *queues;
 static size_t count, capacity;
 static uint64_t last_ticket;
 static bool is_incomplete;
-
-static uint32_t count_ranks(struct dpu_set_t set)
-{
-    if (set.kind == DPU_SET_DPU)
-        return set.dpu && REAL(dpu_get_rank);
-    return set.kind == DPU_SET_RANKS && set.list.ranks ? set.list.nr_ranks : 0;
-}
-
-static struct dpu_rank_t *rank_at(struct dpu_set_t set, uint32_t index)
-{
-    return set.kind == DPU_SET_DPU ? REAL(dpu_get_rank)(set.dpu) : set.list.ranks[index];
-}
 
 static struct queue *find(const struct dpu_rank_t *rank)
 {
@@ -51,9 +38,9 @@ static struct queue *append(struct dpu_rank_t *rank)
 void lw_backlog_add(struct dpu_set_t set, enum job job)
 {
     last_ticket++;
-    is_incomplete |= count_ranks(set) == 0 && job == JOB_LAUNCH;
-    for (uint32_t i = 0; i < count_ranks(set); i++) {
-        struct dpu_rank_t *rank = rank_at(set, i);
+    is_incomplete |= lw_count_ranks(set) == 0 && job == JOB_LAUNCH;
+    for (uint32_t i = 0; i < lw_count_ranks(set); i++) {
+        struct dpu_rank_t *rank = lw_rank_at(set, i);
         struct queue *queue = find(rank);
         if (queue || (queue = append(rank)))
             queue->latest[job] = last_ticket;
@@ -69,8 +56,8 @@ uint64_t lw_backlog_ticket(void)
 
 void lw_backlog_remove(struct dpu_set_t set, uint64_t ticket)
 {
-    for (uint32_t i = 0; count > 0 && i < count_ranks(set); i++) {
-        struct queue *queue = find(rank_at(set, i));
+    for (uint32_t i = 0; count > 0 && i < lw_count_ranks(set); i++) {
+        struct queue *queue = find(lw_rank_at(set, i));
         if (!queue)
             continue;
         for (size_t job = 0; job < JOB_KINDS; job++)
@@ -83,8 +70,8 @@ void lw_backlog_remove(struct dpu_set_t set, uint64_t ticket)
 
 bool lw_backlog_has(struct dpu_set_t set, enum job job)
 {
-    for (uint32_t i = 0; count > 0 && i < count_ranks(set); i++) {
-        const struct queue *queue = find(rank_at(set, i));
+    for (uint32_t i = 0; count > 0 && i < lw_count_ranks(set); i++) {
+        const struct queue *queue = find(lw_rank_at(set, i));
         if (queue && queue->latest[job])
             return true;
     }
@@ -110,11 +97,10 @@ bool lw_backlog_is_mixed(void)
 /* Where there are queues, dpu_status would wait for the launch. */
 static bool is_running(struct dpu_rank_t *rank)
 {
-    const struct dpu_set_t set = {.kind = DPU_SET_RANKS, .list = {1, &rank}};
     bool is_done = true, has_fault;
     const dpu_error_t status = lw_library_has_queues()
                                    ? CALL(dpu_status_rank, rank, &is_done, &has_fault)
-                                   : CALL(dpu_status, set, &is_done, &has_fault);
+                                   : CALL(dpu_status, lw_set_of_rank(&rank), &is_done, &has_fault);
     return status == DPU_OK && !is_done;
 }
 

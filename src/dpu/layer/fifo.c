@@ -6,7 +6,6 @@
 #include "prepared.h"
 #include "span.h"
 
-#include <dpu_management.h>
 #include <pthread.h>
 
 #define UNCOUNTED                                                                                  \
@@ -90,9 +89,8 @@ static uint64_t count_moved(struct prepared *prepared, struct dpu_set_t set,
         lw_device_warn_("dpu-bytes-unknown", UNCOUNTED ", so its bytes are left out");
         return 0;
     }
-    struct dpu_rank_t *rank = set.kind == DPU_SET_DPU ? REAL(dpu_get_rank)(set.dpu) : NULL;
-    const struct dpu_set_t whole = {.kind = DPU_SET_RANKS, .list = {1, &rank}};
-    return lw_prepared_sum(prepared, rank ? whole : set,
+    struct dpu_rank_t *rank = set.kind == DPU_SET_DPU ? lw_rank_at(set, 0) : NULL;
+    return lw_prepared_sum(prepared, rank ? lw_set_of_rank(&rank) : set,
                            link->direction == DPU_OUTPUT_FIFO ? count_taken : NULL, link);
 }
 

@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 #include <dpu_emulation.h>
+#include <dpu_management.h>
 #include <errno.h>
 #include <lapwing/upmem.h>
 #include <link.h>
@@ -59,8 +60,7 @@ bool lw_library_has_queues(void)
 bool lw_library_simulates(struct dpu_set_t set)
 {
     __typeof__(&dpu_get_rank_id) const id_of = REAL(dpu_get_rank_id);
-    return id_of && set.kind == DPU_SET_RANKS && set.list.nr_ranks > 0 &&
-           lw_upmem_id_is_emulated_(id_of(set.list.ranks[0]));
+    return id_of && lw_count_ranks(set) > 0 && lw_upmem_id_is_emulated_(id_of(lw_rank_at(set, 0)));
 }
 
 void lw_library_await_emulated(struct dpu_set_t set)
@@ -77,4 +77,24 @@ struct size lw_size_of(struct dpu_set_t set)
         CALL(dpu_get_nr_ranks, set, &ranks) != DPU_OK)
         return (struct size){0, 0};
     return (struct size){dpus, ranks};
+}
+
+uint32_t lw_count_ranks(struct dpu_set_t set)
+{
+    if (set.kind == DPU_SET_DPU)
+        return set.dpu && REAL(dpu_get_rank);
+    return set.kind == DPU_SET_RANKS && set.list.ranks ? set.list.nr_ranks : 0;
+}
+
+struct dpu_rank_t *lw_rank_at(struct dpu_set_t set, uint32_t index)
+{
+    if (set.kind != DPU_SET_DPU)
+        return set.list.ranks[index];
+    __typeof__(&dpu_get_rank) const rank_of = REAL(dpu_get_rank);
+    return rank_of ? rank_of(set.dpu) : NULL;
+}
+
+struct dpu_set_t lw_set_of_rank(struct dpu_rank_t **rank)
+{
+    return (struct dpu_set_t){.kind = DPU_SET_RANKS, .list = {1, rank}};
 }

@@ -35,4 +35,11 @@ struct size {
 /* All zeroes for a set that is not valid. */
 struct size lw_size_of(struct dpu_set_t set);
 
+/* The ranks that a set has DPUs in, unchecked by the library. There are 0 if they cannot be told.
+ */
+uint32_t lw_count_ranks(struct dpu_set_t set);
+struct dpu_rank_t *lw_rank_at(struct dpu_set_t set, uint32_t index);
+/* It lasts as long as `*rank`. */
+struct dpu_set_t lw_set_of_rank(struct dpu_rank_t **rank);
+
 #endif

@@ -72,8 +72,7 @@ static struct dpu_set_t set_of(const struct dpu_rank_t *rank, uint32_t count)
 
 static void give(struct dpu_set_t set, const char *job, uint64_t length_ns)
 {
-    EACH_RANK(rank, set)
-    {
+    EACH_RANK(rank, set) {
         if (getenv("JOBS"))
             printf("%s%d ", job, (int)(rank - ranks));
         const uint64_t start_ns = lw_dpu_now_ns();
@@ -93,8 +92,7 @@ static void *call_back(void *argument)
 static void drain(struct dpu_set_t set)
 {
     give(set, "wait", 0);
-    EACH_RANK(rank, set)
-    {
+    EACH_RANK(rank, set) {
         while (lw_dpu_now_ns() < rank->idle_ns)
             usleep(500);
         rank->kernel_end_ns = 0;
@@ -133,7 +131,7 @@ dpu_error_t dpu_get_nr_dpus(struct dpu_set_t set, uint32_t *count)
 {
     *count = 0;
     EACH_RANK(rank, set)
-    *count += set.kind == DPU_SET_DPU ? 1 : rank->dpu_count;
+        *count += set.kind == DPU_SET_DPU ? 1 : rank->dpu_count;
     return DPU_OK;
 }
 
@@ -180,7 +178,7 @@ dpu_error_t dpu_launch(struct dpu_set_t set, dpu_launch_policy_t policy)
 {
     give(set, "launch", KERNEL_NS);
     EACH_RANK(rank, set)
-    rank->kernel_end_ns = getenv("HOLD") ? UINT64_MAX : rank->idle_ns;
+        rank->kernel_end_ns = getenv("HOLD") ? UINT64_MAX : rank->idle_ns;
     return policy == DPU_SYNCHRONOUS ? dpu_sync(set) : DPU_OK;
 }
 
@@ -191,7 +189,7 @@ dpu_error_t dpu_status(struct dpu_set_t set, bool *done, bool *fault)
     if (HAS_QUEUES)
         return dpu_sync(set);
     EACH_RANK(rank, set)
-    *done &= lw_dpu_now_ns() >= rank->kernel_end_ns;
+        *done &= lw_dpu_now_ns() >= rank->kernel_end_ns;
     return DPU_OK;
 }
 
@@ -218,8 +216,7 @@ dpu_error_t dpu_callback(struct dpu_set_t set,
     if (flags == DPU_CALLBACK_SINGLE_CALL)
         set.list.nr_ranks = 1;
     give(set, "callback", 0);
-    EACH_RANK(rank, set)
-    {
+    EACH_RANK(rank, set) {
         rank->callback = function;
         rank->args = args;
     }
