@@ -1,7 +1,7 @@
 /* What follows reading: whatever a reader lets into the table, every output must take. */
 #include "fuzz.h"
 
-#include "analysis/derived.h"
+#include "analysis/counter_cost.h"
 #include "base/text.h"
 #include "output/comparison.h"
 #include "output/exports/export.h"
@@ -81,7 +81,7 @@ static void report(struct lw_table *table, const struct lw_selection *selection,
     struct lw_figures figures;
     struct lw_mpi_profiles mpi = {0};
     lw_figures_find(&figures, table, selection, by);
-    lw_derived_warn_of_cost(&figures, table);
+    lw_counter_cost_warn(&figures, table);
     lw_mpi_profiles_find(&mpi, table, selection);
     const struct lw_report shown = {.table = table,
                                     .figures = &figures,

@@ -1,14 +1,10 @@
 #include "analysis/derived.h"
 
-#include "base/order.h"
-#include "base/quantity.h"
 #include "base/text.h"
 
 #include <math.h>
 
-enum {
-    MOST_COST_WARNINGS = 3
-};
+#define PREFIX "derived:"
 
 /* A "*" in `over` matches anything, which then stands for the "*" in `under` and `name`. */
 static const struct rule {
@@ -53,215 +49,214 @@ static struct lw_span name_of(const struct lw_table *table, uint32_t metric)
     return lw_intern_key(&table->texts, lw_table_metric(table, metric)->name);
 }
 
-static uint32_t repetition_at(const struct lw_table *table, const struct lw_group *group, size_t at)
+/* Whether a rule divides `metric`. If so, `under` gets the name of what it is divided by. */
+static bool divides(const struct rule *rule, const struct lw_table *table, uint32_t metric,
+                    struct lw_buffer *under)
 {
-    return table->samples.items[group->samples[at]].repetition;
-}
-
-/* Sets what `values` say in the row, and sorts them. */
-static void summarise(struct lw_figure *row, double *values)
-{
-    row->sum = row->min = row->median = row->mean = row->max = row->spread = NAN;
-    if (row->samples == 0)
-        return;
-    lw_sort_reals(values, row->samples);
-    row->sum = 0;
-    for (size_t i = 0; i < row->samples; i++)
-        row->sum += values[i];
-    row->min = values[0];
-    row->max = values[row->samples - 1];
-    row->median = lw_quantile(values, row->samples, 0.5);
-    row->mean = fminl(fmaxl(row->sum / (long double)row->samples, row->min), row->max);
-    row->spread = lw_spread(values, row->samples);
-}
-
-static struct lw_figure divide(struct lw_table *table, const struct lw_group *over,
-                               const struct lw_group *under, double factor)
-{
-    struct lw_figure row = {over->case_id,     over->phase,      over->place,
-                            .self = NAN,       .coverage = NAN,  .call = {NAN, NAN, NAN, NAN, NAN},
-                            .throughput = NAN, .imbalance = NAN, .low = NAN,
-                            .high = NAN};
-    double *values = lw_allocate(over->count, sizeof *values);
-    long double over_sum = 0, under_sum = 0;
-    for (size_t i = 0, j = 0; i < over->count && j < under->count;) {
-        const int order = LW_COMPARE(repetition_at(table, over, i), repetition_at(table, under, j));
-        if (order != 0) {
-            lw_group_merge_next(order < 0 ? over : under, table, order < 0 ? &i : &j);
-            continue;
-        }
-        const struct lw_merged a = lw_group_merge_next(over, table, &i),
-                               b = lw_group_merge_next(under, table, &j);
-        if (isnan(a.value) || !(b.value > 0))
-            continue;
-        row.flags |= a.flags | b.flags;
-        /* Such a count has either all of an update period in it, or nothing. */
-        if (a.flags & LW_FLAG_BELOW_RESOLUTION) {
-            row.missing = lw_table_add_text(
-                table, lw_span("the phase is shorter than its counter's update period"));
-            continue;
-        }
-        values[row.samples++] = (double)(factor * a.value / b.value);
-        over_sum += a.value;
-        under_sum += b.value;
-    }
-    row.total = row.samples > 0 ? factor * over_sum / under_sum : NAN;
-    summarise(&row, values);
-    free(values);
-    return row;
-}
-
-struct block {
-    struct lw_figures *figures;
-    struct lw_table *table;
-    const struct lw_group *groups;
-    size_t count, first_row;
-    struct lw_buffer name;
-};
-
-static void apply(struct block *block, const struct rule *rule, size_t over)
-{
-    struct lw_table *table = block->table;
-    const struct lw_metric *metric = lw_table_metric(table, block->groups[over].metric);
+    const struct lw_span name = name_of(table, metric);
     struct lw_span captured;
-    if (!capture(rule->over, name_of(table, block->groups[over].metric), &captured) ||
-        !lw_span_is(lw_intern_key(&table->texts, metric->unit), rule->over_unit))
-        return;
-    fill_in(&block->name, "", rule->under, captured);
-    size_t under = 0;
-    while (under < block->count && !lw_metric_is(table, block->groups[under].metric,
-                                                 lw_buffer_text(&block->name), rule->under_unit))
-        under++;
-    if (under == block->count)
-        return;
-    struct lw_figure row = divide(table, &block->groups[over], &block->groups[under], rule->factor);
-    const bool is_idle_link = row.total == 0 && strcmp(rule->unit, "B/s") == 0;
-    if ((row.samples == 0 && !row.missing) || is_idle_link)
-        return;
-    const struct lw_figure *rows = block->figures->rows.items + block->first_row;
-    fill_in(&block->name, "derived:", rule->name, captured);
-    row.metric = lw_table_add_metric(table, lw_buffer_span(&block->name), lw_span(rule->unit),
-                                     LW_KIND_GAUGE, metric->extent);
-    row.is_selected = rows[over].is_selected;
-    row.calls = rows[over].calls;
-    if (!row.missing)
-        row.missing = rows[over].missing ? rows[over].missing : rows[under].missing;
-    row.coverage = fmin(rows[over].coverage, rows[under].coverage);
-    (void)lw_array_push(&block->figures->rows, row);
+    if (!memchr(name.data, ':', name.size) || !capture(rule->over, name, &captured) ||
+        strcmp(lw_table_text(table, lw_table_metric(table, metric)->unit), rule->over_unit) != 0)
+        return false;
+    fill_in(under, "", rule->under, captured);
+    return true;
 }
 
-void lw_derived_add(struct lw_figures *figures, struct lw_table *table,
-                    const struct lw_group *groups, size_t count)
+static uint32_t add_metric(const struct rule *rule, struct lw_table *table, uint32_t over)
 {
-    struct block block = {figures, table, groups, count, .first_row = figures->rows.count - count};
-    for (size_t over = 0; over < count; over++) {
-        const struct lw_span name = name_of(table, groups[over].metric);
-        for (size_t i = 0; memchr(name.data, ':', name.size) && i < LW_COUNT_OF(rules); i++)
-            apply(&block, &rules[i], over);
-    }
-    lw_buffer_free(&block.name);
+    struct lw_span captured = {0};
+    struct lw_buffer name = {0};
+    capture(rule->over, name_of(table, over), &captured);
+    fill_in(&name, PREFIX, rule->name, captured);
+    const uint32_t id = lw_table_add_metric(table, lw_buffer_span(&name), lw_span(rule->unit),
+                                            LW_KIND_GAUGE, lw_table_metric(table, over)->extent);
+    lw_buffer_free(&name);
+    return id;
 }
 
-/* The time of reading counters in the phases inside one, by case, phase and place. */
-struct inner_costs {
-    struct lw_intern keys;
-    LW_ARRAY(long double) seconds;
+void lw_derived_declare(struct lw_table *table)
+{
+    const uint32_t count = lw_intern_count(&table->metrics);
+    struct lw_intern stored = {0};
+    struct lw_buffer under = {0};
+    for (uint32_t id = 0; id < count; id++) {
+        const struct lw_metric *metric = lw_table_metric(table, id);
+        const uint32_t key[] = {metric->name, metric->unit};
+        lw_intern(&stored, LW_SPAN_OF(key));
+    }
+    for (uint32_t over = 0; over < count; over++)
+        for (const struct rule *rule = rules; rule < rules + LW_COUNT_OF(rules); rule++) {
+            if (!divides(rule, table, over, &under))
+                continue;
+            const uint32_t key[] = {lw_intern_find(&table->texts, lw_buffer_span(&under)),
+                                    lw_intern_find(&table->texts, lw_span(rule->under_unit))};
+            if (lw_intern_find(&stored, LW_SPAN_OF(key)) != LW_NO_ID)
+                add_metric(rule, table, over);
+        }
+    lw_buffer_free(&under);
+    lw_intern_free(&stored);
+}
+
+static bool names_derived(const struct lw_filter *filter)
+{
+    LW_EACH(pattern, &filter->metrics)
+        if (lw_span_starts_with(lw_span(*pattern), PREFIX))
+            return true;
+    return false;
+}
+
+bool lw_derived_select(const struct lw_filter *filter, struct lw_table *table,
+                       struct lw_selection *selection, struct lw_error *error)
+{
+    if (!names_derived(filter))
+        return lw_filter_select(filter, table, selection, error);
+    lw_derived_declare(table);
+    if (!lw_filter_choose(filter, table, selection, error))
+        return false;
+    struct lw_groups groups;
+    selection->with_derived = true;
+    lw_groups_find(&groups, table, selection, 0);
+    selection->with_derived = false;
+    LW_EACH(group, &groups.all)
+        selection->with_derived |=
+            group->ratio && selection->phases[group->phase] && selection->metrics[group->metric];
+    lw_groups_free(&groups);
+    return selection->with_derived || lw_selection_check(selection, table, error);
+}
+
+/* The groups of one case, phase and place. */
+struct block {
+    const struct lw_group *first, *end;
 };
 
-static long double *inner_cost(struct inner_costs *costs, const struct lw_figure *row,
-                               uint32_t phase)
+struct deriver {
+    struct lw_table *table;
+    struct lw_groups *groups;
+    LW_ARRAY(struct lw_group) all;
+    struct lw_buffer name;
+    /* The time of reading counters in the phases inside one, by case, phase and place. */
+    struct lw_intern cost_keys;
+    LW_ARRAY(long double) inner_cost_seconds;
+};
+
+/* Of the repetitions that have a value. */
+static long double sum_of(const struct lw_group *group, const struct lw_table *table)
 {
-    const uint32_t key[] = {row->case_id, phase, row->place};
-    const uint32_t id = lw_intern(&costs->keys, LW_SPAN_OF(key));
-    (void)lw_array_extend(&costs->seconds, (size_t)id + 1);
-    return &costs->seconds.items[id];
+    long double sum = 0;
+    for (size_t next = 0; next < group->count;) {
+        const long double value = lw_group_merge_next(group, table, &next).value;
+        sum += isnan(value) ? 0 : value;
+    }
+    return sum;
 }
 
-static bool is_watts(const struct lw_table *table, uint32_t metric)
+static void find_inner_costs(struct deriver *deriver)
 {
-    return lw_text_matches(lw_span("derived:*:watts"), name_of(table, metric));
-}
-
-void lw_derived_withhold_watts(struct lw_figures *figures, struct lw_table *table)
-{
-    struct inner_costs costs = {0};
-    LW_EACH(row, &figures->rows) {
-        if (row->samples == 0 || !lw_metric_is(table, row->metric, LW_COST_METRIC, "s"))
+    const struct lw_table *table = deriver->table;
+    LW_EACH(group, &deriver->groups->all) {
+        if (!lw_metric_is(table, group->metric, LW_COST_METRIC, "s"))
             continue;
-        for (uint32_t phase = row->phase; phase != LW_ROOT;) {
+        const long double seconds = sum_of(group, table);
+        for (uint32_t phase = group->phase; phase != LW_ROOT;) {
             phase = lw_table_phase(table, phase)->parent;
-            *inner_cost(&costs, row, phase) += row->sum;
+            const uint32_t key[] = {group->case_id, phase, group->place};
+            const uint32_t id = lw_intern(&deriver->cost_keys, LW_SPAN_OF(key));
+            (void)lw_array_extend(&deriver->inner_cost_seconds, (size_t)id + 1);
+            deriver->inner_cost_seconds.items[id] += seconds;
         }
     }
-    const struct lw_figure *time = NULL;
-    for (size_t i = 0; costs.seconds.count > 0 && i < figures->rows.count; i++) {
-        struct lw_figure *row = &figures->rows.items[i];
-        if (lw_metric_is(table, row->metric, "time", "s"))
-            time = row;
-        /* A launch's time is taken from outside, and includes the reads. */
-        const bool is_launch =
-            row->phase == LW_ROOT && lw_table_case(table, row->case_id)->benchmark == LW_NO_ID;
-        if (!time || is_launch || !is_watts(table, row->metric) ||
-            !(*inner_cost(&costs, row, row->phase) > LW_COSTLY_SHARE * time->sum))
-            continue;
-        row->samples = 0;
-        row->total = NAN;
-        summarise(row, NULL);
-        row->missing = lw_table_add_text(
+}
+
+/* A phase's energy includes the reads inside it, and its time does not. A launch's time does. */
+static bool has_costly_reads(const struct deriver *deriver, const struct lw_group *time)
+{
+    const uint32_t key[] = {time->case_id, time->phase, time->place};
+    const uint32_t id = lw_intern_find(&deriver->cost_keys, LW_SPAN_OF(key));
+    const bool is_launch = time->phase == LW_ROOT &&
+                           lw_table_case(deriver->table, time->case_id)->benchmark == LW_NO_ID;
+    return !is_launch && id < deriver->inner_cost_seconds.count &&
+           deriver->inner_cost_seconds.items[id] > LW_COSTLY_SHARE * sum_of(time, deriver->table);
+}
+
+static const struct lw_group *find_group(const struct lw_table *table, struct block block,
+                                         const char *name, const char *unit)
+{
+    for (const struct lw_group *group = block.first; group < block.end; group++)
+        if (lw_metric_is(table, group->metric, name, unit))
+            return group;
+    return NULL;
+}
+
+static void apply(struct deriver *deriver, const struct rule *rule, struct block block,
+                  const struct lw_group *over)
+{
+    struct lw_table *table = deriver->table;
+    const struct lw_group *under =
+        divides(rule, table, over->metric, &deriver->name)
+            ? find_group(table, block, lw_buffer_text(&deriver->name), rule->under_unit)
+            : NULL;
+    if (!under)
+        return;
+    struct lw_group group = *over;
+    group.metric = add_metric(rule, table, over->metric);
+    /* An input may have a figure of this name already. */
+    if (find_group(table, block, name_of(table, group.metric).data, rule->unit))
+        return;
+    struct lw_ratio *ratio = lw_allocate(1, sizeof *ratio);
+    *ratio = (struct lw_ratio){
+        .under = *under,
+        .factor = rule->factor,
+        .over_metric = over->metric,
+        .no_divisor = lw_table_add_text(table, lw_span("what it is divided by is 0 or absent")),
+        .too_short = lw_table_add_text(
+            table, lw_span("the phase is shorter than its counter's update period"))};
+    if (strcmp(rule->unit, "W") == 0 && has_costly_reads(deriver, under))
+        ratio->withheld = lw_table_add_text(
             table, lw_span("reading the counters of inner phases is in the energy and not in the "
                            "time; choose this phase alone with --counter-phases"));
+    group.ratio = ratio;
+    (void)lw_array_push(&deriver->all, group);
+}
+
+static struct block block_at(const struct lw_group *first, const struct lw_group *limit)
+{
+    const struct lw_group *end = first + 1;
+    while (end < limit && end->case_id == first->case_id && end->phase == first->phase &&
+           end->place == first->place)
+        end++;
+    return (struct block){first, end};
+}
+
+static bool has_dividend(const struct lw_table *table, struct lw_buffer *scratch)
+{
+    for (uint32_t id = 0; id < lw_intern_count(&table->metrics); id++)
+        for (size_t i = 0; i < LW_COUNT_OF(rules); i++)
+            if (divides(&rules[i], table, id, scratch))
+                return true;
+    return false;
+}
+
+void lw_derived_add(struct lw_groups *groups, struct lw_table *table)
+{
+    struct deriver deriver = {table, .groups = groups};
+    /* Most tables have none, which spares a copy of the groups. */
+    if (groups->all.count == 0 || !has_dividend(table, &deriver.name))
+        return;
+    find_inner_costs(&deriver);
+    const struct lw_group *limit = groups->all.items + groups->all.count;
+    for (struct block block = {.end = groups->all.items}; block.end < limit;) {
+        block = block_at(block.end, limit);
+        for (const struct lw_group *group = block.first; group < block.end; group++)
+            (void)lw_array_push(&deriver.all, *group);
+        for (const struct lw_group *over = block.first; over < block.end; over++)
+            for (size_t i = 0; i < LW_COUNT_OF(rules); i++)
+                apply(&deriver, &rules[i], block, over);
     }
-    lw_intern_free(&costs.keys);
-    lw_array_free(&costs.seconds);
-}
-
-struct costly {
-    uint32_t phase;
-    double share;
-};
-
-static int compare_costs(const void *a, const void *b)
-{
-    return LW_COMPARE(((const struct costly *)b)->share, ((const struct costly *)a)->share);
-}
-
-static void warn(struct lw_table *table, const struct costly *costly, size_t others)
-{
-    struct lw_buffer what = {0};
-    lw_buffer_add_text(&what, costly->phase == LW_ROOT ? "a repetition" : "phase \"");
-    lw_table_add_path(table, costly->phase, &what);
-    lw_buffer_add_text(&what, costly->phase == LW_ROOT ? "" : "\"");
-    if (others > 0)
-        lw_buffer_printf(&what, " (and over 5%% for %zu more)", others);
-    lw_table_warn(table, "counter-cost",
-                  "reading counters took %s as long as %s. That is left out of its time, but it "
-                  "disturbs the counts; count a longer phase with --counter-phases",
-                  lw_format_percent(costly->share).text, lw_buffer_text(&what));
-    lw_buffer_free(&what);
-}
-
-void lw_derived_warn_of_cost(const struct lw_figures *figures, struct lw_table *table)
-{
-    LW_ARRAY(struct costly) phases = {0};
-    const struct lw_figure *time = NULL;
-    LW_EACH(row, &figures->rows) {
-        if (lw_metric_is(table, row->metric, "time", "s"))
-            time = row;
-        if (!row->is_selected || !time || time->case_id != row->case_id ||
-            time->phase != row->phase || time->place != row->place ||
-            !lw_metric_is(table, row->metric, LW_COST_METRIC, "s") ||
-            !(time->total > 0 && row->total > LW_COSTLY_SHARE * time->total))
-            continue;
-        (void)lw_array_extend(&phases, (size_t)row->phase + 1);
-        struct costly *costly = &phases.items[row->phase];
-        *costly =
-            (struct costly){row->phase, LW_MAX(costly->share, (double)(row->total / time->total))};
-    }
-    lw_array_sort(&phases, compare_costs);
-    while (phases.count > 0 && phases.items[phases.count - 1].share == 0)
-        phases.count--;
-    const size_t shown = LW_MIN(phases.count, MOST_COST_WARNINGS);
-    for (size_t i = 0; i < shown; i++)
-        warn(table, &phases.items[i], i + 1 == shown ? phases.count - shown : 0);
-    lw_array_free(&phases);
+    lw_array_free(&groups->all);
+    groups->all.items = deriver.all.items;
+    groups->all.count = deriver.all.count;
+    groups->all.capacity = deriver.all.capacity;
+    lw_buffer_free(&deriver.name);
+    lw_intern_free(&deriver.cost_keys);
+    lw_array_free(&deriver.inner_cost_seconds);
 }

@@ -1,18 +1,15 @@
-/* Figures that follow from counters: instructions per cycle, miss rates, watts and bandwidth. */
+/* Metrics that follow from counters: instructions per cycle, miss rates, watts and bandwidth. */
 #ifndef LW_ANALYSIS_DERIVED_H
 #define LW_ANALYSIS_DERIVED_H
 
-#include "analysis/figures.h"
+#include "analysis/groups.h"
 
-/*
- * Adds the rows that follow from the groups of one case, phase and place, whose own rows are the
- * last `count` of `figures`. Each repetition gives a ratio, and `total` is the ratio of the sums.
- */
-void lw_derived_add(struct lw_figures *figures, struct lw_table *table,
-                    const struct lw_group *groups, size_t count);
-/* Once all rows are there: a phase's energy includes the reads inside it, and its time does not. */
-void lw_derived_withhold_watts(struct lw_figures *figures, struct lw_table *table);
-/* Warns of the selected phases for which reading counters took more than 5% of their time. */
-void lw_derived_warn_of_cost(const struct lw_figures *figures, struct lw_table *table);
+/* Adds to the table's metrics those that follow from the ones it has. They get no samples. */
+void lw_derived_declare(struct lw_table *table);
+/* As lw_filter_select, but a pattern that starts with "derived:" may choose these metrics too. */
+bool lw_derived_select(const struct lw_filter *filter, struct lw_table *table,
+                       struct lw_selection *selection, struct lw_error *error);
+/* For lw_groups_find: puts the ratios of each case, phase and place behind its stored groups. */
+void lw_derived_add(struct lw_groups *groups, struct lw_table *table);
 
 #endif

@@ -1,6 +1,5 @@
 #include "analysis/figures.h"
 
-#include "analysis/derived.h"
 #include "base/order.h"
 
 #include <math.h>
@@ -21,6 +20,19 @@ static void add_details(struct lw_figure *row, const struct lw_table *table,
     }
     row->self = row->samples > 0 ? (double)self : NAN;
     row->call = lw_calls_of(table, group->samples, group->count);
+}
+
+/* A ratio has the calls of what it divides, and the lower coverage of its two sides. */
+static void finish_ratio(struct lw_figure *row, const struct lw_table *table,
+                         const struct lw_group *under, long double divisor)
+{
+    for (size_t i = 0; i < under->count; i++) {
+        const struct lw_sample *sample = &table->samples.items[under->samples[i]];
+        row->coverage = fmin(row->coverage, lw_table_detail(table, sample->detail)->coverage);
+    }
+    row->total /= divisor;
+    row->self = NAN;
+    row->call = (struct lw_calls){NAN, NAN, NAN, NAN, NAN};
 }
 
 static int compare_exact(const void *a, const void *b)
@@ -65,7 +77,7 @@ static struct lw_figure summarise(struct lw_table *table, const struct lw_group 
 {
     struct lw_figure row = {group->case_id,  group->phase,     group->place,     group->metric,
                             .min = INFINITY, .max = -INFINITY, .throughput = NAN};
-    long double sum_of_means = 0;
+    long double sum_of_means = 0, divisor = 0;
     double low = INFINITY, high = -INFINITY;
     for (size_t next = 0; next < group->count;) {
         const struct lw_merged merged = lw_group_merge_next(group, table, &next);
@@ -78,6 +90,7 @@ static struct lw_figure summarise(struct lw_table *table, const struct lw_group 
         }
         values[row.samples++] = (double)merged.value;
         row.total += merged.total;
+        divisor += merged.divisor;
         row.sum += merged.value;
         row.min = LW_MIN(row.min, merged.value);
         row.max = LW_MAX(row.max, merged.value);
@@ -94,7 +107,22 @@ static struct lw_figure summarise(struct lw_table *table, const struct lw_group 
     row.high = is_spread_out && kind == LW_KIND_GAUGE ? high : NAN;
     add_order(&row, table, group, values);
     add_details(&row, table, group);
+    if (group->ratio)
+        finish_ratio(&row, table, &group->ratio->under, divisor);
     return row;
+}
+
+/* The watts of a missing counter, the miss rate of no accesses, or the rate of an idle link. */
+static bool says_nothing(const struct lw_figure *row, const struct lw_table *table,
+                         const struct lw_group *group)
+{
+    const char *unit = lw_table_text(table, lw_table_metric(table, row->metric)->unit);
+    if (row->samples > 0)
+        return row->total == 0 && strcmp(unit, "B/s") == 0;
+    for (size_t next = 0; next < group->count;)
+        if (lw_group_merge_next(group, table, &next).divisor > 0)
+            return false;
+    return true;
 }
 
 static void add_throughput(struct lw_figures *figures, const struct lw_table *table)
@@ -153,27 +181,26 @@ void lw_figures_find(struct lw_figures *figures, struct lw_table *table,
                      const struct lw_selection *selection, uint32_t by)
 {
     struct lw_groups groups;
-    lw_groups_find(&groups, table, selection, by);
+    struct lw_selection with_derived = *selection;
+    with_derived.with_derived = true;
+    lw_groups_find(&groups, table, &with_derived, by);
     *figures = (struct lw_figures){.by = by, .cases = groups.cases};
     groups.cases = (struct lw_cases){0};
     LW_ARRAY(double) values = {0};
-    const struct lw_group *first = groups.all.items;
     LW_EACH(group, &groups.all) {
         (void)lw_array_extend(&values, group->count);
         struct lw_figure row = summarise(table, group, values.items);
-        row.is_selected = selection->phases[row.phase] && selection->metrics[row.metric];
-        (void)lw_array_push(&figures->rows, row);
-        const struct lw_group *next = group + 1;
-        if (next < groups.all.items + groups.all.count && next->case_id == group->case_id &&
-            next->phase == group->phase && next->place == group->place)
-            continue;
-        lw_derived_add(figures, table, first, (size_t)(next - first));
-        first = next;
+        const struct lw_ratio *ratio = group->ratio;
+        const bool is_named = (!ratio || selection->with_derived) && selection->metrics[row.metric];
+        /* A ratio also comes with the counter that it divides. */
+        row.is_selected = selection->phases[row.phase] &&
+                          (is_named || (ratio && selection->metrics[ratio->over_metric]));
+        if (!ratio || is_named || !says_nothing(&row, table, group))
+            (void)lw_array_push(&figures->rows, row);
     }
     add_throughput(figures, table);
     if (by & (1U << LW_AXIS_CORE | 1U << LW_AXIS_LANE))
         count_visits(figures, table, selection);
-    lw_derived_withhold_watts(figures, table);
     lw_array_free(&values);
     lw_groups_free(&groups);
 }

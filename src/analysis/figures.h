@@ -14,7 +14,7 @@ struct lw_figure {
 
     /* Over all locations and repetitions. */
     uint64_t calls;
-    long double total;
+    long double total;     /* of a derived metric: the ratio of the sums */
     double self, coverage; /* `coverage` is the lowest */
     struct lw_calls call;
 

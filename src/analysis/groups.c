@@ -1,6 +1,9 @@
 #include "analysis/groups.h"
 
+#include "analysis/derived.h"
 #include "base/tree.h"
+
+#include <math.h>
 
 struct order {
     const struct lw_table *table;
@@ -107,7 +110,7 @@ static uint32_t *assign(struct lw_groups *groups, struct lw_table *table,
                         : lw_intern(&keys, LW_SPAN_OF(key));
         if (owners[i] == groups->all.count)
             (void)lw_array_push(&groups->all,
-                                (struct lw_group){key[0], key[1], key[2], key[3], NULL, 0});
+                                (struct lw_group){key[0], key[1], key[2], .metric = key[3]});
         groups->all.items[owners[i]].count++;
     }
     lw_intern_free(&keys);
@@ -135,24 +138,81 @@ void lw_groups_find(struct lw_groups *groups, struct lw_table *table,
     sort_groups(groups, table);
     free(ends);
     free(owners);
+    if (selection->with_derived)
+        lw_derived_add(groups, table);
 }
 
 void lw_groups_free(struct lw_groups *groups)
 {
     lw_cases_free(&groups->cases);
+    LW_EACH(group, &groups->all)
+        free(group->ratio);
     lw_array_free(&groups->all);
     free(groups->samples);
+}
+
+static uint32_t repetition_at(const struct lw_group *group, const struct lw_table *table, size_t at)
+{
+    return table->samples.items[group->samples[at]].repetition;
+}
+
+static struct lw_merged merge_next(const struct lw_group *group, const struct lw_table *table,
+                                   size_t *next)
+{
+    const size_t first = *next;
+    const uint32_t repetition = repetition_at(group, table, first);
+    while (*next < group->count && repetition_at(group, table, *next) == repetition)
+        ++*next;
+    struct lw_merged merged = lw_merge(table, group->samples + first, *next - first);
+    merged.flags |= table->repetitions.items[repetition].flags;
+    return merged;
+}
+
+/* 0 if the group lacks that repetition. */
+static struct lw_merged merge_at(const struct lw_group *group, const struct lw_table *table,
+                                 uint32_t repetition)
+{
+    size_t first = 0;
+    for (size_t end = group->count; first < end;) {
+        const size_t middle = first + (end - first) / 2;
+        if (repetition_at(group, table, middle) < repetition)
+            first = middle + 1;
+        else
+            end = middle;
+    }
+    return first < group->count && repetition_at(group, table, first) == repetition
+               ? merge_next(group, table, &first)
+               : (struct lw_merged){0};
+}
+
+static struct lw_merged divide(const struct lw_ratio *ratio, struct lw_merged over,
+                               struct lw_merged under)
+{
+    struct lw_merged merged = {NAN, .locations = 1, .flags = over.flags | under.flags};
+    if (!isnan(over.value) && under.value > 0)
+        merged.divisor = under.value;
+    if (ratio->withheld) {
+        merged.missing = ratio->withheld;
+    } else if (isnan(over.value) || isnan(under.value)) {
+        merged.missing = isnan(over.value) ? over.missing : under.missing;
+    } else if (under.value <= 0) {
+        merged.missing = ratio->no_divisor;
+    } else if (over.flags & LW_FLAG_BELOW_RESOLUTION) {
+        /* Such a count has either all of an update period in it, or nothing. */
+        merged.missing = ratio->too_short;
+    } else {
+        merged.total = ratio->factor * over.value;
+        merged.value = merged.low = merged.high = (double)(merged.total / merged.divisor);
+    }
+    return merged;
 }
 
 struct lw_merged lw_group_merge_next(const struct lw_group *group, const struct lw_table *table,
                                      size_t *next)
 {
-    const size_t first = *next;
-    const struct lw_sample *samples = table->samples.items;
-    const uint32_t repetition = samples[group->samples[first]].repetition;
-    while (*next < group->count && samples[group->samples[*next]].repetition == repetition)
-        ++*next;
-    struct lw_merged merged = lw_merge(table, group->samples + first, *next - first);
-    merged.flags |= table->repetitions.items[repetition].flags;
-    return merged;
+    if (!group->ratio)
+        return merge_next(group, table, next);
+    const struct lw_merged under =
+        merge_at(&group->ratio->under, table, repetition_at(group, table, *next));
+    return divide(group->ratio, merge_next(group, table, next), under);
 }

@@ -11,6 +11,16 @@ struct lw_group {
     uint32_t metric;
     const uint32_t *samples; /* ids, by repetition */
     size_t count;
+    struct lw_ratio *ratio; /* of a derived metric, whose `samples` are what it divides; or NULL */
+};
+
+/* In each repetition, the samples are merged first, and then divided by the merged `under`. */
+struct lw_ratio {
+    struct lw_group under;
+    double factor;
+    uint32_t over_metric;
+    /* Texts: why a repetition has no value. If `withheld` is not 0, none has. */
+    uint32_t no_divisor, too_short, withheld;
 };
 
 /* Groups come by case, then in the order of the phase tree, then by place, with time first. */
@@ -22,7 +32,8 @@ struct lw_groups {
 
 /*
  * `by` has a bit for each enum lw_axis that is kept apart. Phases and metrics are not filtered,
- * since one that is shown may need one that is not. Places are added to the table's locations.
+ * since one that is shown may need one that is not. Places are added to the table's locations,
+ * and derived metrics to its metrics if the selection asks for them.
  */
 void lw_groups_find(struct lw_groups *groups, struct lw_table *table,
                     const struct lw_selection *selection, uint32_t by);

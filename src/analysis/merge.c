@@ -63,8 +63,13 @@ struct lw_merged lw_merge(const struct lw_table *table, const uint32_t *samples,
         lw_table_metric(table, table->samples.items[samples[0]].metric);
     const struct lw_fold *fold = lw_table_fold(table, &table->samples.items[samples[0]]);
     if (fold)
-        return (struct lw_merged){merged.total,    fold->total,  fold->low,     fold->high,
-                                  fold->locations, merged.flags, merged.missing};
+        return (struct lw_merged){merged.total,
+                                  fold->total,
+                                  fold->low,
+                                  fold->high,
+                                  fold->locations,
+                                  merged.flags,
+                                  .missing = merged.missing};
     if (count == 1 || isnan(merged.total) ||
         (metric->kind == LW_KIND_COUNT && metric->extent == LW_EXTENT_THREAD))
         merged.value = merged.total;

@@ -11,6 +11,8 @@ struct lw_merged {
     uint32_t locations;
     uint32_t flags;
     uint32_t missing; /* text */
+    /* Of a derived metric, whose value is `total` over this. 0 if there was nothing to divide. */
+    long double divisor;
 };
 
 /* `samples` are `count` ids, at least one, with the same repetition, phase and metric. */

@@ -20,6 +20,12 @@ void lw_exporting_option(struct lw_exporting *exporting, int option, const char 
 static bool write_out(const struct lw_exporting *exporting, const struct lw_export *export,
                       char *const *inputs, int input_count)
 {
+    if (export->selection->with_derived && !exporting->merges) {
+        lw_say_warnings(export->table, 0);
+        lw_say("a derived metric is a ratio of merged locations, and this output keeps them apart; "
+               "choose its counters, or use `report --format json` or `export --format dfatool`");
+        return false;
+    }
     if (!exporting->is_timeline)
         lw_export_warn_of_failed(export, !exporting->merges);
     lw_say_warnings(export->table, 0);

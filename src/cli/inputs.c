@@ -1,5 +1,6 @@
 #include "cli/inputs.h"
 
+#include "analysis/derived.h"
 #include "cli/command.h"
 
 bool lw_filter_option(struct lw_filter *filter, int option, const char *value)
@@ -67,7 +68,7 @@ bool lw_inputs_load(char *const *paths, int count, const struct lw_filter *filte
     *selection = (struct lw_selection){0};
     struct lw_error error;
     if (lw_input_read(paths, count, filter->parameter_columns, table, &error) &&
-        lw_filter_select(filter, table, selection, &error))
+        lw_derived_select(filter, table, selection, &error))
         return true;
     lw_say_warnings(table, 0);
     lw_say("%s", error.message);

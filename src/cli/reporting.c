@@ -1,6 +1,6 @@
 #include "cli/reporting.h"
 
-#include "analysis/derived.h"
+#include "analysis/counter_cost.h"
 #include "base/grid.h"
 #include "table/fold.h"
 
@@ -43,7 +43,7 @@ int lw_reporting_run(const struct lw_reporting *reporting, char *const *inputs, 
         struct lw_figures figures;
         lw_figures_find(&figures, &table, &selection, reporting->by);
         warn_of_failures(&table, &selection);
-        lw_derived_warn_of_cost(&figures, &table);
+        lw_counter_cost_warn(&figures, &table);
         /* A profile is of a whole launch, so a question about a part of it gets none. */
         struct lw_mpi_profiles mpi = {0};
         if (filter.phases.count + filter.metrics.count + filter.benchmarks.count == 0)

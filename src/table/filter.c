@@ -83,11 +83,6 @@ void lw_filter_list_names(const struct lw_table *table, enum lw_name_kind kind,
 bool lw_filter_fail_unknown(const struct lw_table *table, enum lw_name_kind kind,
                             struct lw_span wanted, struct lw_error *error)
 {
-    if (kind == LW_NAMES_OF_METRICS && lw_span_starts_with(wanted, "derived:"))
-        return lw_fail(error,
-                       "\"%.*s\" is no stored metric. A report shows it with the counter that it "
-                       "divides, so choose that, such as perf:instructions for derived:ipc",
-                       LW_SPAN_ARGS(wanted));
     struct lw_intern names = {0};
     lw_filter_list_names(table, kind, &names);
     return lw_fail_unknown(error, wanted, &names, "the input has", "there is no %s \"%.*s\"",
@@ -229,15 +224,7 @@ static bool apply_condition(const struct lw_table *table, const char *text, bool
     return found || fail_condition(table, text, &condition, error);
 }
 
-static bool keeps_a_sample(const struct lw_table *table, const struct lw_selection *selection)
-{
-    LW_EACH(sample, &table->samples)
-        if (lw_selection_has(selection, table, sample))
-            return true;
-    return table->samples.count == 0;
-}
-
-bool lw_filter_select(const struct lw_filter *filter, const struct lw_table *table,
+bool lw_filter_choose(const struct lw_filter *filter, const struct lw_table *table,
                       struct lw_selection *selection, struct lw_error *error)
 {
     *selection = (struct lw_selection){.with_warmup = filter->with_warmup};
@@ -254,8 +241,24 @@ bool lw_filter_select(const struct lw_filter *filter, const struct lw_table *tab
     LW_EACH(condition, &filter->conditions)
         if (!apply_condition(table, *condition, selection->cases, error))
             return false;
-    return keeps_a_sample(table, selection) ||
+    return true;
+}
+
+bool lw_selection_check(const struct lw_selection *selection, const struct lw_table *table,
+                        struct lw_error *error)
+{
+    LW_EACH(sample, &table->samples)
+        if (lw_selection_has(selection, table, sample))
+            return true;
+    return table->samples.count == 0 ||
            lw_fail(error, "no sample passes all the filters together; leave one of them out");
+}
+
+bool lw_filter_select(const struct lw_filter *filter, const struct lw_table *table,
+                      struct lw_selection *selection, struct lw_error *error)
+{
+    return lw_filter_choose(filter, table, selection, error) &&
+           lw_selection_check(selection, table, error);
 }
 
 void lw_selection_free(struct lw_selection *selection)

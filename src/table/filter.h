@@ -22,11 +22,17 @@ struct lw_filter {
 struct lw_selection {
     bool *cases, *phases, *metrics;
     bool with_warmup;
+    bool with_derived; /* some of `metrics` have no samples; see analysis/derived.h */
 };
 
 /* Fails, saying what the table does hold, if an entry is malformed or matches nothing. */
 bool lw_filter_select(const struct lw_filter *filter, const struct lw_table *table,
                       struct lw_selection *selection, struct lw_error *error);
+/* Its two steps. The second fails if no sample passes all the entries together. */
+bool lw_filter_choose(const struct lw_filter *filter, const struct lw_table *table,
+                      struct lw_selection *selection, struct lw_error *error);
+bool lw_selection_check(const struct lw_selection *selection, const struct lw_table *table,
+                        struct lw_error *error);
 void lw_selection_free(struct lw_selection *selection);
 void lw_filter_free(struct lw_filter *filter);
 

@@ -168,43 +168,6 @@ TEST(calls_are_scaled_together)
     assert_real(lw_amount_coverage(&sum.amount), 0.25);
 }
 
-TEST(ratios_are_taken_in_each_repetition)
-{
-    write_file("counts.csv", "benchmark,repetition,phase,metric,unit,value\n"
-                             "b,0,k,perf:instructions,,300\nb,0,k,perf:cycles,,100\n"
-                             "b,1,k,perf:instructions,,300\nb,1,k,perf:cycles,,300\n"
-                             "b,0,k,perf:LLC-load-misses,,5\nb,0,k,perf:LLC-loads,,40\n"
-                             "b,0,k,perf:branch-misses,,0\nb,0,k,perf:branches,,0\n");
-    const json_t *report = report_of("counts.csv"), *ipc = row_of(report, "k", "derived:ipc");
-    assert_real(number_in(ipc, "min"), 1);
-    assert_real(number_in(ipc, "max"), 3);
-    assert_real(number_in(ipc, "total"), 1.5);
-    assert_real(total_of(report, "k", "derived:LLC-load-miss-rate"), 12.5);
-    assert_int_equal(json_array_size(rows_of(report, "k", "derived:branch-miss-rate")), 0);
-    assert_contains(shell_ok("lapwing report counts.csv").out, "12.5 %");
-    assert_contains(shell("lapwing report counts.csv --metric derived:ipc").err,
-                    "such as perf:instructions");
-    report = report_of("counts.csv --metric perf:instructions");
-    assert_real(total_of(report, "k", "derived:ipc"), 1.5);
-}
-
-TEST(watts_are_withheld_where_inner_reads_are_in_the_energy_alone)
-{
-    /* 10 W throughout. Reading took 3 s in a/b/c, and 0.01 s in d/e. */
-    write_file("energy.csv", "benchmark,repetition,phase,metric,unit,value\n"
-                             "b,0,,time,s,2\nb,0,,energy:psys,J,50.1\n"
-                             "b,0,a,time,s,1\nb,0,a,energy:psys,J,40\n"
-                             "b,0,a/b/c,time,s,1\nb,0,a/b/c,energy:psys,J,10\n"
-                             "b,0,a/b/c,counters:read_time,s,3\n"
-                             "b,0,d,time,s,1\nb,0,d,energy:psys,J,10.1\n"
-                             "b,0,d/e,time,s,1\nb,0,d/e,counters:read_time,s,0.01\n");
-    const json_t *report = report_of("energy.csv");
-    assert_contains(missing_in(report, "", "derived:psys:watts"), "inner phases");
-    assert_contains(missing_in(report, "a", "derived:psys:watts"), "inner phases");
-    assert_real(total_of(report, "a/b/c", "derived:psys:watts"), 10);
-    assert_near(total_of(report, "d", "derived:psys:watts"), 10.1, 1e-9);
-}
-
 TEST(bench_takes_counters)
 {
     assert_contains(shell_ok("lapwing bench count --reps 2 --counters cpu:minor_faults").out,

@@ -1,3 +1,4 @@
+#include "analysis/derived.h"
 #include "base/grid.h"
 #include "base/number.h"
 #include "cli/destination.h"
@@ -82,7 +83,7 @@ static bool load(struct request *request, struct lw_table *table, struct lw_sele
         return false;
     request->question.division.first_new_launch = (uint32_t)table->launches.count;
     return (!has_two || lw_input_read(request->inputs + 1, 1, columns, table, error)) &&
-           lw_filter_select(&request->filter, table, selection, error);
+           lw_derived_select(&request->filter, table, selection, error);
 }
 
 static int status_of(const struct lw_comparison *comparison)

@@ -1,4 +1,5 @@
 /* The values of options and operands: fixed choices, counters, and names from the inputs. */
+#include "analysis/derived.h"
 #include "cli/complete/completion.h"
 #include "cli/top/programs.h"
 #include "counters/catalog.h"
@@ -73,6 +74,8 @@ static void offer_names(struct lw_completion *completion, enum lw_name_kind kind
     struct lw_table table;
     struct lw_intern names = {0};
     read_inputs(completion, &table);
+    if (kind == LW_NAMES_OF_METRICS)
+        lw_derived_declare(&table);
     lw_filter_list_names(&table, kind, &names);
     offer_all(completion, &names, ending);
     lw_table_free(&table);
