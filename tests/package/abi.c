@@ -84,6 +84,16 @@ TEST(removals_and_changes_fail_the_abi_check)
          "fortran lw_check requires: passed"},
         {"src/fortran/phases.inc", "s/subroutine lw_value(name/subroutine lw_value(key/",
          "fortran lw_value argument 1: name"},
+        {"src/fortran/counters.inc", "s/integer(int64), intent(in), optional/integer, optional/",
+         "fortran lw_counters_create takes flags: integer(int64), intent(in)"},
+        {"src/fortran/counters.inc", "s/:: counters(:)/:: counters(:, :)/",
+         "fortran lw_counters_register takes counters: type(lw_counter_info), intent(in) [:]"},
+        {"src/fortran/phases.inc", "s/logical function lw_loop_next/integer function lw_loop_next/",
+         "fortran lw_loop_next gives: logical"},
+        {"src/fortran/bindings.inc", "s/integer(c_int64_t), intent(out) :: raw/real :: raw/",
+         "fortran source_reader takes raw: integer(c_int64_t), intent(out) [*]"},
+        {"src/fortran/lapwing.F90", "s/real(real64) :: per_unit/real(real32) :: per_unit/",
+         "fortran component lw_counter_info%per_unit at 6: real(real64)"},
     };
     need_baseline();
     copy_sources("copy");
