@@ -199,7 +199,7 @@ static const char *remark(const struct tool *tool)
                : "on LLVM's runtime, which is not among the system's libraries; not on GCC's";
 }
 
-void lw_markers_check(struct lw_findings *findings)
+void lw_markers_check(struct lw_diagnoses *diagnoses)
 {
     for (const struct tool *tool = tools; tool < tools + LW_COUNT_OF(tools); tool++) {
         struct lw_diagnosis finding = find_layer(tool, (char *const[]){NULL});
@@ -210,6 +210,6 @@ void lw_markers_check(struct lw_findings *findings)
         else
             finding.text = lw_keep("they are recorded, %s", remark(tool));
         finding.check = lw_keep("%s markers", tool->name);
-        (void)lw_array_push(findings, finding);
+        (void)lw_array_push(diagnoses, finding);
     }
 }

@@ -12,6 +12,6 @@ void lw_markers_option(const char *list);
  */
 void lw_markers_prepare(const char *program, char *const *arguments);
 /* Adds a finding for each tool. */
-void lw_markers_check(struct lw_findings *findings);
+void lw_markers_check(struct lw_diagnoses *diagnoses);
 
 #endif

@@ -200,7 +200,7 @@ static struct lw_diagnosis check_noise(void)
                : fine(text);
 }
 
-void lw_checkup(struct lw_findings *findings)
+void lw_checkup(struct lw_diagnoses *diagnoses)
 {
     static const struct {
         const char *name;
@@ -217,6 +217,6 @@ void lw_checkup(struct lw_findings *findings)
     for (size_t i = 0; i < LW_COUNT_OF(checks); i++) {
         struct lw_diagnosis finding = checks[i].check();
         finding.check = checks[i].name;
-        (void)lw_array_push(findings, finding);
+        (void)lw_array_push(diagnoses, finding);
     }
 }

@@ -10,12 +10,12 @@ struct lw_diagnosis {
     const char *cure; /* NULL if all is well */
 };
 
-struct lw_findings {
+struct lw_diagnoses {
     struct lw_diagnosis *items;
     size_t count, capacity;
 };
 
 /* Takes a third of a second, and changes nothing. */
-void lw_checkup(struct lw_findings *findings);
+void lw_checkup(struct lw_diagnoses *diagnoses);
 
 #endif

@@ -17,7 +17,8 @@ static struct lw_change change_of(const double *base, const double *next, size_t
         from[i] = (struct lw_observation){base[i], in_rounds ? i : LW_NO_ID};
         to[count - 1 - i] = (struct lw_observation){next[i], in_rounds ? i : LW_NO_ID};
     }
-    return lw_change_between((struct lw_readings){from, count}, (struct lw_readings){to, count});
+    return lw_change_between((struct lw_observations){from, count},
+                             (struct lw_observations){to, count});
 }
 
 TEST(students_bounds_are_those_of_the_printed_tables)

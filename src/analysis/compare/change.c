@@ -48,8 +48,8 @@ static double scaled(const struct lw_change *change, double value)
     return change->is_linear ? value : log(value);
 }
 
-static struct centre measure(const struct lw_change *change, struct lw_readings side, double *room,
-                             double *typical)
+static struct centre measure(const struct lw_change *change, struct lw_observations side,
+                             double *room, double *typical)
 {
     if (side.count == 0)
         return (struct centre){*typical = NAN, NAN, 0};
@@ -70,7 +70,7 @@ static int compare_blocks(const void *a, const void *b)
                       ((const struct lw_observation *)b)->block);
 }
 
-static bool sort_blocks(struct lw_readings side)
+static bool sort_blocks(struct lw_observations side)
 {
     qsort(side.items, side.count, sizeof *side.items, compare_blocks);
     for (size_t i = 0; i < side.count; i++)
@@ -81,8 +81,8 @@ static bool sort_blocks(struct lw_readings side)
 }
 
 /* Gives the number of differences, or 0 unless nearly every launch has one partner. */
-static size_t pair(const struct lw_change *change, struct lw_readings base, struct lw_readings next,
-                   double *differences)
+static size_t pair(const struct lw_change *change, struct lw_observations base,
+                   struct lw_observations next, double *differences)
 {
     if (!sort_blocks(base) || !sort_blocks(next))
         return 0;
@@ -108,7 +108,7 @@ static struct centre subtract(struct centre base, struct centre next)
         1 / (pow(base_share, 2) / base.freedom + pow(1 - base_share, 2) / next.freedom)};
 }
 
-static bool lacks_logarithm(struct lw_readings side)
+static bool lacks_logarithm(struct lw_observations side)
 {
     for (size_t i = 0; i < side.count; i++)
         if (side.items[i].value <= 0)
@@ -116,7 +116,7 @@ static bool lacks_logarithm(struct lw_readings side)
     return false;
 }
 
-struct lw_change lw_change_between(struct lw_readings base, struct lw_readings next)
+struct lw_change lw_change_between(struct lw_observations base, struct lw_observations next)
 {
     struct lw_change change = {.is_linear = lacks_logarithm(base) || lacks_logarithm(next)};
     double *room = lw_allocate(LW_MAX(base.count, next.count), sizeof *room);

@@ -20,7 +20,7 @@ struct lw_observation {
     uint32_t block; /* or LW_NO_ID */
 };
 
-struct lw_readings {
+struct lw_observations {
     struct lw_observation *items;
     size_t count;
 };
@@ -35,8 +35,8 @@ struct lw_change {
     double difference, error;
 };
 
-/* It may reorder the readings. */
-struct lw_change lw_change_between(struct lw_readings base, struct lw_readings next);
+/* It may reorder the observations. */
+struct lw_change lw_change_between(struct lw_observations base, struct lw_observations next);
 /* The fraction that lies `errors` standard errors above the estimate. */
 double lw_change_at(const struct lw_change *change, double errors);
 

@@ -126,18 +126,18 @@ static void add_finding(struct court *court, uint32_t side, const struct lw_test
         lw_intern_object(&court->evidence.topics, base ? from->topic : to->topic);
     struct lw_finding finding = {*topic,
                                  side,
-                                 from->readings.count,
-                                 to->readings.count,
+                                 from->observations.count,
+                                 to->observations.count,
                                  from->flags | to->flags,
                                  court->is_rate[topic->metric],
-                                 lw_change_between(from->readings, to->readings),
+                                 lw_change_between(from->observations, to->observations),
                                  NAN,
                                  NAN,
                                  LW_INCONCLUSIVE,
                                  .is_in_base = base != NULL};
-    const uint32_t missing = from->readings.count == 0 ? from->missing
-                             : to->readings.count == 0 ? to->missing
-                                                       : 0;
+    const uint32_t missing = from->observations.count == 0 ? from->missing
+                             : to->observations.count == 0 ? to->missing
+                                                           : 0;
     if ((!base || !next) && !is_lost(court, base ? side : LW_BASE_SIDE, topic->subject))
         finding.verdict = LW_UNMATCHED;
     else if (!base || !next)

@@ -171,7 +171,7 @@ static void testify(struct gathering *gathering)
 {
     struct lw_evidence *evidence = gathering->evidence;
     const struct mark *marks = gathering->marks.items;
-    struct lw_observation *next = evidence->readings =
+    struct lw_observation *next = evidence->observations =
         lw_allocate(gathering->marks.count, sizeof *next);
     struct lw_testimony *testimony = NULL;
     for (size_t first = 0, end = 0; first < gathering->marks.count; first = end) {
@@ -179,7 +179,7 @@ static void testify(struct gathering *gathering)
         if (!testimony || testimony->topic != mark->topic || testimony->side != mark->side) {
             (void)lw_array_push(
                 &evidence->testimonies,
-                (struct lw_testimony){mark->topic, mark->side, .readings.items = next});
+                (struct lw_testimony){mark->topic, mark->side, .observations.items = next});
             testimony = &evidence->testimonies.items[evidence->testimonies.count - 1];
         }
         for (; end < gathering->marks.count && marks[end].topic == mark->topic &&
@@ -193,7 +193,7 @@ static void testify(struct gathering *gathering)
         const double median =
             marks[(first + end - 1) / 2].value / 2 + marks[(first + end) / 2].value / 2;
         *next++ = (struct lw_observation){median, find_block(gathering, mark->launch)};
-        testimony->readings.count++;
+        testimony->observations.count++;
     }
 }
 
@@ -230,6 +230,6 @@ void lw_evidence_free(struct lw_evidence *evidence)
 {
     lw_intern_free(&evidence->topics);
     lw_array_free(&evidence->testimonies);
-    free(evidence->readings);
+    free(evidence->observations);
     free(evidence->ended_badly);
 }

@@ -16,14 +16,14 @@ struct lw_testimony {
     uint32_t topic, side;
     uint32_t flags;
     uint32_t missing; /* text: why some have no value; or 0 */
-    struct lw_readings readings;
+    struct lw_observations observations;
 };
 
 struct lw_evidence {
     struct lw_intern topics;
     /* By subject and topic as a report has them; then by side. */
     LW_ARRAY(struct lw_testimony) testimonies;
-    struct lw_observation *readings;
+    struct lw_observation *observations;
     bool *ended_badly; /* by launch */
 };
 

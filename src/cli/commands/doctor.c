@@ -6,13 +6,13 @@
 
 #include <unistd.h>
 
-static void print_json(const struct lw_findings *findings)
+static void print_json(const struct lw_diagnoses *diagnoses)
 {
     struct lw_json json = {.out = stdout};
     lw_json_begin_object(&json, NULL);
     lw_json_number(&json, "version", 1);
     lw_json_begin_array(&json, "findings");
-    LW_EACH(finding, findings) {
+    LW_EACH(finding, diagnoses) {
         lw_json_begin_object(&json, NULL);
         lw_json_text(&json, "check", finding->check);
         lw_json_text(&json, "message", finding->text);
@@ -23,11 +23,11 @@ static void print_json(const struct lw_findings *findings)
     lw_json_end_object(&json);
 }
 
-static void print_text(const struct lw_findings *findings)
+static void print_text(const struct lw_diagnoses *diagnoses)
 {
     struct lw_grid grid = {0};
     struct lw_buffer out = {0};
-    LW_EACH(finding, findings) {
+    LW_EACH(finding, diagnoses) {
         lw_grid_add(&grid, finding->cure ? LW_STYLE_YELLOW : LW_STYLE_DIM,
                     finding->cure ? "warn" : "ok");
         lw_grid_add(&grid, LW_STYLE_BOLD, finding->check);
@@ -60,14 +60,14 @@ static int run(int argc, char **argv)
     }
     if (optind < argc)
         lw_usage_error("doctor takes no argument, and got \"%s\"", argv[optind]);
-    struct lw_findings findings = {0};
-    lw_checkup(&findings);
-    lw_markers_check(&findings);
-    (wants_json ? print_json : print_text)(&findings);
+    struct lw_diagnoses diagnoses = {0};
+    lw_checkup(&diagnoses);
+    lw_markers_check(&diagnoses);
+    (wants_json ? print_json : print_text)(&diagnoses);
     bool has_flaw = false;
-    LW_EACH(finding, &findings)
+    LW_EACH(finding, &diagnoses)
         has_flaw |= finding->cure != NULL;
-    lw_array_free(&findings);
+    lw_array_free(&diagnoses);
     return has_flaw && is_strict ? LW_EXIT_FAILED : LW_EXIT_FINE;
 }
 
