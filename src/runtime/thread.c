@@ -33,20 +33,29 @@ static pthread_key_t exit_key;
 static bool has_exit_key;
 static uint32_t last_number; /* 0 is the main thread's */
 
-static struct lw_node **slot_for(struct lw_node **slots, uint32_t mask, uint64_t key)
+static uint64_t plain(uint64_t key)
 {
-    key &= ~(uint64_t)LW_KEY_GENERAL;
-    for (uint32_t i = lw_key_hash(key);; i++) {
-        struct lw_node **slot = &slots[i & mask];
-        if (*slot == &lw_no_node || ((*slot)->key & ~(uint64_t)LW_KEY_GENERAL) == key)
-            return slot;
-    }
+    return key & ~(uint64_t)LW_KEY_GENERAL;
 }
 
 struct lw_node *lw_thread_find(const struct lw_thread *thread, uint64_t key)
 {
-    struct lw_node *node = *slot_for(thread->slots, thread->slot_mask, key);
-    return node == &lw_no_node ? NULL : node;
+    for (uint32_t i = lw_key_hash(plain(key));; i++) {
+        struct lw_node *node = thread->slots[i & thread->slot_mask];
+        if (node == &lw_no_node)
+            return NULL;
+        if (plain(node->key) == plain(key))
+            return node;
+    }
+}
+
+/* The key is new, so the nodes on the way are not read. Each would be a cache miss. */
+static void insert(struct lw_node **slots, uint32_t mask, struct lw_node *node)
+{
+    uint32_t i = lw_key_hash(plain(node->key));
+    while (slots[i & mask] != &lw_no_node)
+        i++;
+    slots[i & mask] = node;
 }
 
 /* At most half full, and mostly far less, so that the first probe nearly always hits. */
@@ -65,7 +74,7 @@ static bool make_room(struct lw_thread *thread)
     for (size_t i = 0; thread->slots && i <= thread->slot_mask; i++) {
         __builtin_prefetch(thread->slots[(i + SLOTS_AHEAD) & thread->slot_mask]);
         if (thread->slots[i] != &lw_no_node)
-            *slot_for(slots, (uint32_t)count - 1, thread->slots[i]->key) = thread->slots[i];
+            insert(slots, (uint32_t)count - 1, thread->slots[i]);
     }
     free(thread->slots);
     thread->slots = slots;
@@ -86,7 +95,7 @@ struct lw_node *lw_thread_add(struct lw_thread *thread, uint64_t key, struct lw_
         node->parent = parent;
         if (thread->tape && parent && metric == LW_METRIC_TIME)
             LW_STORE(node->extras, LW_EXTRA_SPANS | (key & LW_KEY_REGION ? LW_EXTRA_REGION : 0));
-        *slot_for(thread->slots, thread->slot_mask, key) = node;
+        insert(thread->slots, thread->slot_mask, node);
         thread->node_count++;
     }
     return node;
