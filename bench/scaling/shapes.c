@@ -219,7 +219,7 @@ const struct shape shapes[] = {
     {"log, lines", log_lines, 20000, false},
     {"log, cases", log_cases, 4000, false},
     {"log, benchmarks", log_benchmarks, 4000, false},
-    {"log, metrics", log_metrics, 100, false},
+    {"log, metrics", log_metrics, 400, false},
     {"trace, runs", trace_runs, 10000, true},
     {"wide CSV, rows", wide_rows, 100000, true},
     {"wide CSV, columns", wide_columns, 400, true},
