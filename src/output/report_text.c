@@ -137,6 +137,7 @@ static void add_case(struct page *page, const struct lw_case_counts *counts,
     for (size_t i = 0; i < count; i++)
         if (!lw_report_is_lap(page->report, &rows[i]) && !lw_report_mpi_has(page->report, &rows[i]))
             add_row(page, &rows[i]);
+    page->sheet.launch_seconds = page->report->figures->wholes.case_seconds[counts->case_id];
     lw_sheet_flush(&page->sheet,
                    lw_table_case(page->report->table, counts->case_id)->benchmark != LW_NO_ID, true,
                    page->report->colour, &page->text);

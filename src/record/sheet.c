@@ -132,7 +132,7 @@ static double find_whole_seconds(const struct lw_sheet *sheet)
             phase = row->phase;
         }
     }
-    return whole > 0 ? whole : top_level;
+    return whole > 0 ? whole : sheet->launch_seconds > 0 ? sheet->launch_seconds : top_level;
 }
 
 static void add_label(struct page *page, size_t depth, uint32_t style, struct lw_span name)

@@ -245,6 +245,21 @@ const struct lw_parameter *lw_table_parameters(const struct lw_table *table, uin
     return lw_intern_object(&table->parameter_sets, set);
 }
 
+bool lw_table_case_includes(const struct lw_table *table, uint32_t id, uint32_t other)
+{
+    size_t count, wanted_count;
+    const struct lw_parameter *all =
+        lw_table_parameters(table, lw_table_case(table, id)->parameters, &count);
+    const struct lw_parameter *wanted =
+        lw_table_parameters(table, lw_table_case(table, other)->parameters, &wanted_count);
+    for (size_t i = 0; i < wanted_count; i++) {
+        const struct lw_parameter *found = lw_parameter_among(all, count, wanted[i].name);
+        if (!found || memcmp(found, &wanted[i], sizeof *found) != 0)
+            return false;
+    }
+    return true;
+}
+
 bool lw_table_cases_are_alike(const struct lw_table *table, uint32_t a, uint32_t b)
 {
     size_t counts[2];

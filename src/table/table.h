@@ -198,6 +198,8 @@ bool lw_table_is_complete(const struct lw_table *table);
 const char *lw_table_fact(const struct lw_table *table, uint32_t launch, const char *key);
 const struct lw_parameter *lw_table_parameters(const struct lw_table *table, uint32_t set,
                                                size_t *count);
+/* Whether a case has each parameter of the other, with the same value. */
+bool lw_table_case_includes(const struct lw_table *table, uint32_t id, uint32_t other);
 /* Whether two cases have parameters of the same names. */
 bool lw_table_cases_are_alike(const struct lw_table *table, uint32_t a, uint32_t b);
 struct lw_value lw_table_parameter_value(const struct lw_table *table,

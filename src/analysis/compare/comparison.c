@@ -76,19 +76,6 @@ static void find_losses(struct court *court, bool with_warmup)
     lw_intern_free(&failed);
 }
 
-static bool has_all_of(const struct lw_table *table, uint32_t set, uint32_t part)
-{
-    size_t count, part_count;
-    const struct lw_parameter *all = lw_table_parameters(table, set, &count);
-    const struct lw_parameter *wanted = lw_table_parameters(table, part, &part_count);
-    for (size_t i = 0; i < part_count; i++) {
-        const struct lw_parameter *found = lw_parameter_among(all, count, wanted[i].name);
-        if (!found || memcmp(found, &wanted[i], sizeof *found) != 0)
-            return false;
-    }
-    return true;
-}
-
 /* A filter may hide the totals by which find_losses would know. */
 static bool is_failed_input(const struct court *court, uint32_t side)
 {
@@ -105,12 +92,10 @@ static bool is_lost(const struct court *court, uint32_t side, uint32_t subject)
 {
     for (uint32_t id = 0; id < lw_intern_count(&court->lost); id++) {
         const uint32_t *key = lw_intern_object(&court->lost, id);
-        const struct lw_case *lost = lw_table_case(court->table, key[1]);
+        const bool is_launch = lw_table_case(court->table, key[1])->benchmark == LW_NO_ID;
         if (key[0] == side &&
             (key[1] == subject ||
-             (lost->benchmark == LW_NO_ID &&
-              has_all_of(court->table, lw_table_case(court->table, subject)->parameters,
-                         lost->parameters))))
+             (is_launch && lw_table_case_includes(court->table, subject, key[1]))))
             return true;
     }
     return is_failed_input(court, side);

@@ -35,7 +35,8 @@ static int standing_of(const struct lw_table *table, const struct lw_figure *row
     return 8 * (row->samples > 0) + 2 * relevance + (row->phase == LW_ROOT);
 }
 
-static void survey(const struct lw_table *table, struct lw_outline_case *shown)
+static void survey(const struct lw_table *table, struct lw_outline_case *shown,
+                   double launch_seconds)
 {
     double whole = 0, top_level = 0;
     int best = -1;
@@ -56,7 +57,7 @@ static void survey(const struct lw_table *table, struct lw_outline_case *shown)
             best = standing;
         }
     }
-    shown->whole_seconds = whole > 0 ? whole : top_level;
+    shown->whole_seconds = launch_seconds > 0 ? launch_seconds : whole > 0 ? whole : top_level;
 }
 
 double lw_outline_share(const struct lw_outline *outline, const struct lw_outline_case *shown,
@@ -108,7 +109,7 @@ void lw_outline_init(struct lw_outline *outline, const struct lw_report *report)
         struct lw_outline_case shown = {
             counts, .merged = lw_case_rows_of(outline->figures, counts->case_id),
             .placed = lw_case_rows_of(report->figures, counts->case_id)};
-        survey(table, &shown);
+        survey(table, &shown, outline->figures->wholes.case_seconds[counts->case_id]);
         if (shown.lead || shown.merged.count == 0 || counts->failed > 0)
             (void)lw_array_push(&outline->cases, shown);
     }

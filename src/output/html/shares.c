@@ -45,9 +45,10 @@ static struct portions find_portions(const struct lw_outline *outline,
     struct portions portions = {0};
     struct lw_intern phases = {0};
     struct portion rest = {.phase = LW_ROOT, .order = LW_NO_ID};
+    double explained = 0;
     LW_EACH(shown, &benchmark->cases) {
         portions.whole_seconds += shown->whole_seconds;
-        rest.self_seconds = rest.seconds += rest_of(table, shown);
+        explained += shown->whole_seconds - rest_of(table, shown);
         rest.marks |= shown->marks & LW_FLAG_EMULATED;
         LW_EACH(row, &shown->merged) {
             if (!row->is_selected || row->phase == LW_ROOT || !lw_figure_is_time(table, row) ||
@@ -70,6 +71,10 @@ static struct portions find_portions(const struct lw_outline *outline,
                                  portion->is_spread_out || row->locations > 1};
         }
     }
+    /* Outside repetitions, several cases may be parts of one launch. */
+    if (benchmark->id == LW_NO_ID)
+        portions.whole_seconds = outline->figures->wholes.seconds;
+    rest.self_seconds = rest.seconds = portions.whole_seconds - explained;
     if (portions.all.count > 0 && rest.seconds > SMALLEST_REST * portions.whole_seconds)
         (void)lw_array_push(&portions.all, rest);
     lw_intern_free(&phases);
@@ -84,10 +89,9 @@ static int compare_seconds(const void *a, const void *b)
 }
 
 static struct lw_bar bar_of(struct lw_page *page, const struct portion *portion,
-                            double whole_seconds)
+                            double whole_seconds, const char *rest)
 {
-    const char *path =
-        portion->phase == LW_ROOT ? "(in no phase)" : lw_page_phase(page, 0, portion->phase);
+    const char *path = portion->phase == LW_ROOT ? rest : lw_page_phase(page, 0, portion->phase);
     const double share = portion->seconds / whole_seconds;
     const double nested = share - portion->self_seconds / whole_seconds;
     const char *figure =
@@ -122,11 +126,13 @@ static void add_portions(struct lw_outline *outline, const struct lw_outline_ben
 {
     struct lw_page *page = &outline->page;
     struct lw_bars bars = {.scale = {"share of the time", "", .is_fraction = true}};
+    /* A launch's also has the repetitions in it. */
+    const char *rest = benchmark->id == LW_NO_ID ? "(rest of the launch)" : "(in no phase)";
     bool has_nested = false, is_spread_out = false;
     lw_array_sort(&portions->all, compare_seconds);
     for (size_t i = 0; i < LW_MIN(portions->all.count, MOST_BARS); i++) {
         (void)lw_array_push(&bars.all,
-                            bar_of(page, &portions->all.items[i], portions->whole_seconds));
+                            bar_of(page, &portions->all.items[i], portions->whole_seconds, rest));
         has_nested |= bars.all.items[i].pale > 0;
         is_spread_out |= portions->all.items[i].is_spread_out;
     }
