@@ -97,10 +97,12 @@ void lw_derived_declare(struct lw_table *table)
     lw_intern_free(&stored);
 }
 
-static bool names_derived(const struct lw_filter *filter)
+/* Whether a pattern starts with the prefix, and matches `name` unless that is NULL. */
+static bool names_derived(const struct lw_filter *filter, const char *name)
 {
     LW_EACH(pattern, &filter->metrics)
-        if (lw_span_starts_with(lw_span(*pattern), PREFIX))
+        if (lw_span_starts_with(lw_span(*pattern), PREFIX) &&
+            (!name || lw_text_matches(lw_span(*pattern), lw_span(name))))
             return true;
     return false;
 }
@@ -108,11 +110,14 @@ static bool names_derived(const struct lw_filter *filter)
 bool lw_derived_select(const struct lw_filter *filter, struct lw_table *table,
                        struct lw_selection *selection, struct lw_error *error)
 {
-    if (!names_derived(filter))
+    if (!names_derived(filter, NULL))
         return lw_filter_select(filter, table, selection, error);
+    const uint32_t stored = lw_intern_count(&table->metrics);
     lw_derived_declare(table);
     if (!lw_filter_choose(filter, table, selection, error))
         return false;
+    for (uint32_t id = stored; id < lw_intern_count(&table->metrics); id++)
+        selection->metrics[id] = names_derived(filter, name_of(table, id).data);
     struct lw_groups groups;
     selection->with_derived = true;
     lw_groups_find(&groups, table, selection, 0);

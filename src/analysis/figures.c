@@ -199,7 +199,7 @@ void lw_figures_find(struct lw_figures *figures, struct lw_table *table,
             (void)lw_array_push(&figures->rows, row);
     }
     add_throughput(figures, table);
-    lw_wholes_find(&figures->wholes, table, selection);
+    lw_wholes_find(&figures->wholes, table, selection->cases);
     if (by & (1U << LW_AXIS_CORE | 1U << LW_AXIS_LANE))
         count_visits(figures, table, selection);
     lw_array_free(&values);

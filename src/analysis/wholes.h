@@ -5,16 +5,19 @@
 #ifndef LW_ANALYSIS_WHOLES_H
 #define LW_ANALYSIS_WHOLES_H
 
-#include "table/filter.h"
+#include "table/table.h"
 
-/* Where a launch's time is unknown, the sum of the case's top-level phases stands in for it. */
+/*
+ * A case has the time of its launches, or 0 if none of them has a time. Where only some have, the
+ * case's top-level phases stand in for the others.
+ */
 struct lw_wholes {
-    double *case_seconds; /* by case id: of its launches; 0 for a benchmark's case */
-    double seconds;       /* of the selected cases, with each launch counted once */
+    double *case_seconds; /* by case id */
+    double seconds;       /* of all the cases, with each launch counted once */
 };
 
-void lw_wholes_find(struct lw_wholes *wholes, const struct lw_table *table,
-                    const struct lw_selection *selection);
+/* `cases` has a flag for each case id. */
+void lw_wholes_find(struct lw_wholes *wholes, const struct lw_table *table, const bool *cases);
 void lw_wholes_free(struct lw_wholes *wholes);
 
 #endif

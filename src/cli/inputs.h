@@ -31,7 +31,7 @@ enum {
     "Filters, each of which may be repeated; * in a name matches anything:\n"                      \
     "  --benchmark NAME   only this benchmark\n"                                                   \
     "  --phase PATH       only this phase and those inside it, such as solve/halo\n"               \
-    "  --metric NAME      only this metric, which may be a derived one, such as derived:ipc\n"     \
+    "  --metric NAME      only this metric\n"                                                      \
     "  --where CONDITION  only cases whose parameter fits: n=1,2,4, type!=int, 'n<9' or 'n>=9'\n"  \
     "  --with-warmup      count the warm-up passes too\n"
 

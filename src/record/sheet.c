@@ -118,6 +118,8 @@ static struct lw_number_text quantity(double value, struct lw_span unit)
 /* The longest repetition's or launch's time; without one, the top-level phases added up. */
 static double find_whole_seconds(const struct lw_sheet *sheet)
 {
+    if (sheet->launch_seconds > 0)
+        return sheet->launch_seconds;
     double whole = 0, top_level = 0, longest = 0;
     uint32_t phase = 0;
     LW_EACH(row, &sheet->rows) {
@@ -132,7 +134,7 @@ static double find_whole_seconds(const struct lw_sheet *sheet)
             phase = row->phase;
         }
     }
-    return whole > 0 ? whole : sheet->launch_seconds > 0 ? sheet->launch_seconds : top_level;
+    return whole > 0 ? whole : top_level;
 }
 
 static void add_label(struct page *page, size_t depth, uint32_t style, struct lw_span name)

@@ -43,7 +43,7 @@ struct lw_sheet {
     struct lw_sheet_phase (*describe)(const void *context, uint32_t phase);
     const void *context;
     LW_ARRAY(struct lw_sheet_row) rows;
-    double launch_seconds; /* what shares are shares of, if no row has that time; or 0 */
+    double launch_seconds; /* what shares are shares of; 0 to find that in the rows */
     bool failed;
 };
 

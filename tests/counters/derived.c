@@ -124,6 +124,9 @@ TEST(only_the_report_has_ratios_unasked)
         assert_contains(out, "instructions");
         assert_lacks(out, "derived");
     }
+    const char *out = shell_ok("lapwing model sweep.csv --metric '*' --metric derived:ipc").out;
+    assert_contains(out, "derived:ipc");
+    assert_lacks(out, WATTS);
 }
 
 TEST(exports_that_merge_take_ratios_and_the_others_say_why_not)
@@ -173,6 +176,8 @@ TEST(an_input_may_have_a_metric_that_is_named_like_a_ratio)
 TEST(the_shell_is_offered_ratios)
 {
     write_sweep();
+    assert_lacks(shell_ok("lapwing __complete words 4 lapwing query sweep.csv --metric der").out,
+                 WATTS);
     assert_contains(shell_ok("lapwing __complete words 4 lapwing model sweep.csv --metric der").out,
                     WATTS);
 }

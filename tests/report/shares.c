@@ -44,6 +44,28 @@ TEST(top_level_phases_stand_in_for_a_launch_without_a_time)
     assert_contains(page(""), "20.0 s in all");
 }
 
+TEST(a_missing_phase_and_the_time_outside_regions_do_not_stand_in)
+{
+    write_file("in.csv",
+               HEADER LAUNCH "b,,2,0,read" TIME "10\nb,,2,0,gpu" TIME "7\nb,,2,1,gpu" TIME "\n"
+                             "b,,2,0,outside regions" TIME "9\n");
+    assert_contains(text_report("--where n=2 --phase read"), " read 1 10.0 s 50.0%\n");
+}
+
+TEST(text_and_page_agree_where_only_some_launches_have_a_time)
+{
+    write_file("in.csv", HEADER "a,,,0," TIME "10\na,,,0,k" TIME "3\nb,,,0,k" TIME "10\n");
+    assert_contains(text_report(""), " 65.0%");
+    assert_contains(page(""), "k: 13.0 s · 65.0%");
+}
+
+TEST(the_chart_leaves_out_the_launches_of_phases_that_it_leaves_out)
+{
+    write_file("in.csv", HEADER LAUNCH "b,,,0," TIME "30\nb,,3,0,read" TIME "6\n");
+    assert_contains(page("--phase read"), "30.0 s in all");
+    assert_contains(page("--phase read"), "read: 6.00 s · 20.0%");
+}
+
 TEST(another_case_of_a_table_is_no_whole)
 {
     write_file("in.csv",

@@ -179,6 +179,7 @@ const struct lw_command lw_command_compare = {
     "  -f, --format NAME   text (the default), markdown, json or html\n"
     "  -o, --output FILE   write here, and not to standard output; FILE.html chooses "
     "html\n\n" LW_FILTER_HELP "\n" LW_INPUT_HELP "\n"
-    "Without --metric it compares times. The status is 1 if anything is slower or a check failed,\n"
-    "else 3 if anything is inconclusive, else 0.\n",
+    "Without --metric it compares times. It also takes a derived metric, such as derived:ipc.\n"
+    "The status is 1 if anything is slower or a check failed, else 3 if anything is inconclusive,\n"
+    "else 0.\n",
     run};

@@ -74,7 +74,7 @@ static void offer_names(struct lw_completion *completion, enum lw_name_kind kind
     struct lw_table table;
     struct lw_intern names = {0};
     read_inputs(completion, &table);
-    if (kind == LW_NAMES_OF_METRICS)
+    if (kind == LW_NAMES_OF_METRICS && strcmp(completion->words[1], "query") != 0)
         lw_derived_declare(&table);
     lw_filter_list_names(&table, kind, &names);
     offer_all(completion, &names, ending);

@@ -35,16 +35,18 @@ static int standing_of(const struct lw_table *table, const struct lw_figure *row
     return 8 * (row->samples > 0) + 2 * relevance + (row->phase == LW_ROOT);
 }
 
-static void survey(const struct lw_table *table, struct lw_outline_case *shown,
-                   double launch_seconds)
+static void survey(const struct lw_outline *outline, struct lw_outline_case *shown)
 {
+    const struct lw_table *table = outline->page.table;
+    const double launch_seconds = outline->figures->wholes.case_seconds[shown->counts->case_id];
     double whole = 0, top_level = 0;
     int best = -1;
     LW_EACH(row, &shown->merged) {
         if (lw_figure_is_time(table, row) && row->samples > 0 && row->phase == LW_ROOT)
             whole = (double)row->sum;
         else if (lw_figure_is_time(table, row) && row->samples > 0 &&
-                 lw_table_phase(table, row->phase)->parent == LW_ROOT)
+                 lw_table_phase(table, row->phase)->parent == LW_ROOT &&
+                 !lw_report_mpi_has(outline->report, row))
             top_level += (double)row->sum;
         if (!row->is_selected)
             continue;
@@ -109,7 +111,7 @@ void lw_outline_init(struct lw_outline *outline, const struct lw_report *report)
         struct lw_outline_case shown = {
             counts, .merged = lw_case_rows_of(outline->figures, counts->case_id),
             .placed = lw_case_rows_of(report->figures, counts->case_id)};
-        survey(table, &shown, outline->figures->wholes.case_seconds[counts->case_id]);
+        survey(outline, &shown);
         if (shown.lead || shown.merged.count == 0 || counts->failed > 0)
             (void)lw_array_push(&outline->cases, shown);
     }

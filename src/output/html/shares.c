@@ -38,6 +38,23 @@ static double rest_of(const struct lw_table *table, const struct lw_outline_case
     return fmax(rest, 0);
 }
 
+/* Outside repetitions, several cases may have the time of one launch. */
+static double find_recounted_seconds(const struct lw_table *table,
+                                     const struct lw_outline_benchmark *benchmark)
+{
+    bool *cases = lw_allocate(lw_intern_count(&table->cases), sizeof *cases);
+    LW_EACH(shown, &benchmark->cases)
+        cases[shown->counts->case_id] = true;
+    struct lw_wholes wholes;
+    lw_wholes_find(&wholes, table, cases);
+    double seconds = -wholes.seconds;
+    LW_EACH(shown, &benchmark->cases)
+        seconds += wholes.case_seconds[shown->counts->case_id];
+    lw_wholes_free(&wholes);
+    free(cases);
+    return seconds;
+}
+
 static struct portions find_portions(const struct lw_outline *outline,
                                      const struct lw_outline_benchmark *benchmark)
 {
@@ -71,9 +88,8 @@ static struct portions find_portions(const struct lw_outline *outline,
                                  portion->is_spread_out || row->locations > 1};
         }
     }
-    /* Outside repetitions, several cases may be parts of one launch. */
     if (benchmark->id == LW_NO_ID)
-        portions.whole_seconds = outline->figures->wholes.seconds;
+        portions.whole_seconds -= find_recounted_seconds(table, benchmark);
     rest.self_seconds = rest.seconds = portions.whole_seconds - explained;
     if (portions.all.count > 0 && rest.seconds > SMALLEST_REST * portions.whole_seconds)
         (void)lw_array_push(&portions.all, rest);
