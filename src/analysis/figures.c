@@ -83,6 +83,7 @@ static struct lw_figure summarise(struct lw_table *table, const struct lw_group 
         const struct lw_merged merged = lw_group_merge_next(group, table, &next);
         row.flags |= merged.flags;
         row.locations = LW_MAX(row.locations, merged.locations);
+        row.abreast = LW_MAX(row.abreast, merged.abreast);
         if (isnan(merged.value)) {
             row.missing =
                 merged.missing ? merged.missing : lw_table_add_text(table, lw_span("no value"));
@@ -94,13 +95,13 @@ static struct lw_figure summarise(struct lw_table *table, const struct lw_group 
         row.sum += merged.value;
         row.min = LW_MIN(row.min, merged.value);
         row.max = LW_MAX(row.max, merged.value);
-        sum_of_means += merged.total / merged.locations;
+        sum_of_means += merged.total / merged.abreast;
         low = LW_MIN(low, merged.low);
         high = LW_MAX(high, merged.high);
     }
     const uint32_t kind = lw_table_metric(table, group->metric)->kind;
     const bool is_spread_out = row.locations > 1 && row.samples > 0;
-    row.imbalance = is_spread_out && kind == LW_KIND_DURATION && sum_of_means > 0
+    row.imbalance = is_spread_out && row.abreast > 1 && kind == LW_KIND_DURATION && sum_of_means > 0
                         ? (double)(row.sum / sum_of_means - 1)
                         : NAN;
     row.low = is_spread_out && kind == LW_KIND_GAUGE ? low : NAN;

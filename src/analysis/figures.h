@@ -27,6 +27,7 @@ struct lw_figure {
 
     /* Between locations. */
     uint32_t locations; /* the most in one repetition */
+    uint32_t abreast;   /* the same, with those that ran one after another as one */
     double imbalance;   /* of a duration: the slowest over the mean, less 1 */
     double low, high;   /* of a gauge */
     /* Of a lap: how many repetitions and lanes of this place had it, or a lap beside it. */

@@ -188,7 +188,8 @@ static struct lw_merged merge_at(const struct lw_group *group, const struct lw_t
 static struct lw_merged divide(const struct lw_ratio *ratio, struct lw_merged over,
                                struct lw_merged under)
 {
-    struct lw_merged merged = {NAN, .locations = 1, .flags = over.flags | under.flags};
+    struct lw_merged merged = {NAN, .locations = 1, .abreast = 1,
+                               .flags = over.flags | under.flags};
     if (!isnan(over.value) && under.value > 0)
         merged.divisor = under.value;
     if (ratio->withheld) {

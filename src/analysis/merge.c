@@ -1,5 +1,6 @@
 #include "analysis/merge.h"
 
+#include "base/clock.h"
 #include "table/fold.h"
 
 #include <math.h>
@@ -11,49 +12,114 @@ static const uint32_t owners[LW_EXTENTS] = {
     [LW_EXTENT_DEVICE] = 1 << LW_AXIS_NODE | 1 << LW_AXIS_DEVICE,
 };
 
-static struct lw_location owner_of(const struct lw_table *table, uint32_t location, uint32_t axes)
+struct part {
+    struct lw_location at;
+    long double value;
+};
+
+enum gathering {
+    ADD,
+    KEEP_LARGEST
+};
+
+/* Makes one of the parts at each location, and gives how many are left. */
+static size_t gather(struct part *parts, size_t count, enum gathering how)
 {
-    struct lw_location kept = *lw_table_location(table, location);
-    for (int axis = 0; axis < LW_AXES; axis++)
-        if (!(axes >> axis & 1))
-            kept.on[axis] = LW_NO_ID;
+    struct lw_intern keys = {0};
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t id = lw_intern(&keys, LW_SPAN_OF(parts[i].at));
+        if (id == kept)
+            parts[kept++] = parts[i];
+        else
+            parts[id].value = how == ADD ? parts[id].value + parts[i].value
+                                         : LW_MAX(parts[id].value, parts[i].value);
+    }
+    lw_intern_free(&keys);
     return kept;
+}
+
+static bool is_successor(const struct lw_location *location)
+{
+    return location->first_process != LW_NO_ID || location->first_thread != LW_NO_ID;
+}
+
+/* Moves a location to that of the first in its line. */
+static void go_to_first(uint32_t *number, uint32_t *first)
+{
+    *number = *first != LW_NO_ID ? *first : *number;
+    *first = LW_NO_ID;
+}
+
+/* Threads in turn add up. So do processes in turn, each as its slowest place that `axes` join. */
+static size_t add_successors(struct part *parts, size_t count, uint32_t axes)
+{
+    for (struct part *part = parts; part < parts + count; part++)
+        go_to_first(&part->at.on[LW_AXIS_THREAD], &part->at.first_thread);
+    count = gather(parts, count, ADD);
+    for (struct part *part = parts; part < parts + count; part++) {
+        const uint32_t first_process = part->at.first_process;
+        part->at = lw_location_on(part->at, axes | owners[LW_EXTENT_PROCESS]);
+        part->at.first_process = first_process;
+    }
+    count = gather(parts, count, KEEP_LARGEST);
+    for (struct part *part = parts; part < parts + count; part++)
+        go_to_first(&part->at.on[LW_AXIS_PROCESS], &part->at.first_process);
+    return gather(parts, count, ADD);
+}
+
+static struct part *parts_of(const struct lw_table *table, const uint32_t *samples, size_t count)
+{
+    struct part *parts = lw_allocate(count, sizeof *parts);
+    for (size_t i = 0; i < count; i++) {
+        const struct lw_sample *sample = &table->samples.items[samples[i]];
+        parts[i] = (struct part){*lw_table_location(table, sample->location),
+                                 lw_table_exact_value(table, sample)};
+    }
+    return parts;
 }
 
 /* Locations that share a counter each saw all of it, so the longest view stands for them. */
 static long double sum_once(const struct lw_table *table, const uint32_t *samples, size_t count,
-                            uint32_t axes)
+                            uint32_t axes, bool has_successors)
 {
-    struct lw_intern keys = {0};
-    LW_ARRAY(long double) largest = {0};
-    for (size_t i = 0; i < count; i++) {
-        const struct lw_sample *sample = &table->samples.items[samples[i]];
-        const struct lw_location owner = owner_of(table, sample->location, axes);
-        const uint32_t id = lw_intern(&keys, LW_SPAN_OF(owner));
-        const long double value = lw_table_exact_value(table, sample);
-        if (id == largest.count)
-            (void)lw_array_push(&largest, value);
-        else if (id < largest.count && value > largest.items[id])
-            largest.items[id] = value;
-    }
+    struct part *parts = parts_of(table, samples, count);
+    if (has_successors)
+        count = add_successors(parts, count, axes);
+    for (size_t i = 0; i < count; i++)
+        parts[i].at = lw_location_on(parts[i].at, axes);
+    count = gather(parts, count, KEEP_LARGEST);
     long double sum = 0;
-    LW_EACH(value, &largest)
-        sum += *value;
-    lw_intern_free(&keys);
-    lw_array_free(&largest);
+    for (size_t i = 0; i < count; i++)
+        sum += parts[i].value;
+    free(parts);
     return sum;
+}
+
+static uint32_t count_abreast(const struct lw_table *table, const uint32_t *samples, size_t count)
+{
+    struct part *parts = parts_of(table, samples, count);
+    for (struct part *part = parts; part < parts + count; part++) {
+        go_to_first(&part->at.on[LW_AXIS_THREAD], &part->at.first_thread);
+        go_to_first(&part->at.on[LW_AXIS_PROCESS], &part->at.first_process);
+    }
+    count = gather(parts, count, ADD);
+    free(parts);
+    return (uint32_t)count;
 }
 
 struct lw_merged lw_merge(const struct lw_table *table, const uint32_t *samples, size_t count)
 {
     struct lw_merged merged = {.low = INFINITY, .high = -INFINITY, .locations = (uint32_t)count};
     long double largest = -INFINITY;
+    bool has_successors = false;
     for (size_t i = 0; i < count; i++) {
         const struct lw_sample *sample = &table->samples.items[samples[i]];
         const long double value = lw_table_exact_value(table, sample);
         merged.flags |= sample->flags;
         if (isnan(sample->value))
             merged.missing = lw_table_detail(table, sample->detail)->missing;
+        has_successors |= count > 1 && is_successor(lw_table_location(table, sample->location));
         merged.total += value;
         largest = LW_MAX(largest, value);
         merged.low = LW_MIN(merged.low, sample->value);
@@ -62,22 +128,26 @@ struct lw_merged lw_merge(const struct lw_table *table, const uint32_t *samples,
     const struct lw_metric *metric =
         lw_table_metric(table, table->samples.items[samples[0]].metric);
     const struct lw_fold *fold = lw_table_fold(table, &table->samples.items[samples[0]]);
-    if (fold)
-        return (struct lw_merged){merged.total,
-                                  fold->total,
-                                  fold->low,
-                                  fold->high,
-                                  fold->locations,
-                                  merged.flags,
-                                  .missing = merged.missing};
+    if (fold) {
+        merged.value = merged.total;
+        merged.total = fold->total;
+        merged.low = fold->low;
+        merged.high = fold->high;
+        merged.abreast = merged.locations = fold->locations;
+        return merged;
+    }
+    merged.abreast = has_successors ? count_abreast(table, samples, count) : merged.locations;
     if (count == 1 || isnan(merged.total) ||
         (metric->kind == LW_KIND_COUNT && metric->extent == LW_EXTENT_THREAD))
         merged.value = merged.total;
     else if (metric->kind == LW_KIND_GAUGE)
         merged.value = merged.total / (long double)count;
-    else if (metric->kind != LW_KIND_COUNT)
-        merged.value = largest;
+    else if (metric->kind == LW_KIND_COUNT)
+        merged.value = merged.total =
+            sum_once(table, samples, count, owners[metric->extent], has_successors);
+    else if (metric->kind == LW_KIND_DURATION && has_successors)
+        merged.value = lw_whole_picoseconds((double)sum_once(table, samples, count, 0, true));
     else
-        merged.value = merged.total = sum_once(table, samples, count, owners[metric->extent]);
+        merged.value = largest;
     return merged;
 }

@@ -9,6 +9,7 @@ struct lw_merged {
     long double total; /* over the locations, with a count that they share taken once */
     double low, high;
     uint32_t locations;
+    uint32_t abreast; /* the same, with those that ran one after another as one */
     uint32_t flags;
     uint32_t missing; /* text */
     /* Of a derived metric, whose value is `total` over this. 0 if there was nothing to divide. */

@@ -112,11 +112,16 @@ struct lw_clock_rate lw_clock_calibrate(struct lw_clock_pair first, struct lw_cl
         (double)(last.ticks - first.ticks) * 1e9 / (double)(last.ns - first.ns), true};
 }
 
+double lw_whole_picoseconds(double seconds)
+{
+    const double picoseconds = seconds * 1e12 + 0.5;
+    return picoseconds >= 0 && picoseconds < 1e15 ? (double)(uint64_t)picoseconds / 1e12 : seconds;
+}
+
 double lw_clock_seconds(struct lw_clock_rate rate, uint64_t ticks)
 {
     if (!(rate.ticks_per_second > 0))
         return NAN;
     const double seconds = (double)ticks / rate.ticks_per_second;
-    const double picoseconds = seconds * 1e12 + 0.5;
-    return rate.calibrated && picoseconds < 1e15 ? (double)(uint64_t)picoseconds / 1e12 : seconds;
+    return rate.calibrated ? lw_whole_picoseconds(seconds) : seconds;
 }

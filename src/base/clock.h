@@ -68,5 +68,7 @@ double lw_clock_cost_ns(const struct lw_clock *clock);
 struct lw_clock_rate lw_clock_calibrate(struct lw_clock_pair first, struct lw_clock_pair last);
 /* NaN if the rate is unknown. At a calibrated rate, the result is in whole picoseconds. */
 double lw_clock_seconds(struct lw_clock_rate rate, uint64_t ticks);
+/* Rounds as a calibrated time is rounded. A sum of those is then the same in any order. */
+double lw_whole_picoseconds(double seconds);
 
 #endif

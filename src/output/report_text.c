@@ -117,7 +117,7 @@ static void add_row(struct page *page, const struct lw_figure *figure)
         .call_median = has_calls ? figure->call.p50 : NAN,
         .call_p99 = has_calls ? figure->call.p99 : NAN,
         .coverage = figure->coverage,
-        .locations = figure->locations,
+        .locations = figure->abreast,
         .flags = figure->flags,
         .missing = figure->missing ? lw_table_text(table, figure->missing) : NULL,
         .is_mpi_call = lw_report_is_mpi_call(page->report, figure),

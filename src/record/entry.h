@@ -30,6 +30,9 @@ enum lw_entry_type {
     /* In a stream with a timeline: see record/timeline.h. */
     LW_ENTRY_SYNC = 19,
     LW_ENTRY_OPEN_SPAN = 20,
+    /* What ran one after another. Neither is written on a program's own clock. */
+    LW_ENTRY_ALIVE = 21,
+    LW_ENTRY_SUCCESSOR = 22,
     /* In a supervisor's stream: see record/trial.h. */
     LW_ENTRY_TRIAL = 24,
     LW_ENTRY_LAUNCH_PARAMETER = 25,

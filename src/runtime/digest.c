@@ -24,12 +24,15 @@ struct lw_digest lw_digest;
 /* One location's share of a row's latest sample. */
 struct part {
     uint64_t context;
+    uint32_t next_line, next_successor; /* 1 + the id of a part, or 0 */
     long double amount;
+    long double line; /* with the amounts of the threads that followed it */
 };
 
 static struct state {
     struct lw_intern case_keys, row_keys, part_keys;
     LW_ARRAY(struct part) parts;
+    LW_ARRAY(uint32_t) firsts;    /* by location: 1 + the one that it adds to, or 0 */
     LW_ARRAY(uint32_t) last_rows; /* those that the last repetition went into */
     struct lw_buffer key;
     uint64_t open_context;
@@ -93,7 +96,7 @@ static uint32_t find_row(uint32_t case_id, uint32_t phase, uint32_t metric)
 static void start_sample(struct lw_digest_row *row, uint64_t context)
 {
     row->context = context;
-    row->locations = 0;
+    row->locations = row->first_line = 0;
     row->merged = row->sum = row->largest = 0;
     if (row->case_id == LW_OPEN_CASE) {
         row->calls = row->flags = row->missing = 0;
@@ -118,14 +121,11 @@ static void set_sample(struct lw_digest_row *row, long double merged)
         row->samples.items[row->sample_index] = (double)merged;
 }
 
-static struct part *find_part(uint32_t row, uint32_t location)
+static uint32_t find_part(uint32_t row, uint32_t location)
 {
     const uint32_t key[] = {row, location};
     const uint32_t id = lw_intern(&state.part_keys, LW_SPAN_OF(key));
-    if (id != LW_NO_ID && lw_array_extend(&state.parts, (size_t)id + 1))
-        return &state.parts.items[id];
-    give_up();
-    return NULL;
+    return id != LW_NO_ID && lw_array_extend(&state.parts, (size_t)id + 1) ? id : give_up();
 }
 
 static long double amount_of(const struct lw_metric_entry *metric, uint64_t encoded)
@@ -148,24 +148,60 @@ static long double updated_part(const struct lw_metric_entry *metric, long doubl
     return part - amount_of(metric, seen_total) + total;
 }
 
+void lw_digest_add_successor(uint32_t location, uint32_t first)
+{
+    if (lw_array_extend(&state.firsts, (size_t)location + 1))
+        state.firsts.items[location] = first + 1;
+    else
+        give_up();
+}
+
+/* The location that heads this one's line. */
+static uint32_t first_of(const struct lw_metric_entry *metric, uint32_t location)
+{
+    const bool adds_up = metric->encoding != LW_ENCODING_REAL &&
+                         (metric->kind == LW_KIND_DURATION || metric->kind == LW_KIND_COUNT);
+    const uint32_t first = location < state.firsts.count ? state.firsts.items[location] : 0;
+    return adds_up && first != 0 ? first - 1 : location;
+}
+
+/* Makes a part, and the head of its line, belong to the row's latest sample. */
+static void enlist(struct lw_digest_row *row, uint32_t id, uint32_t head_id)
+{
+    struct part *part = &state.parts.items[id], *head = &state.parts.items[head_id];
+    if (head->context != row->context) {
+        *head = (struct part){row->context, .next_line = row->first_line};
+        row->first_line = head_id + 1;
+        row->locations++;
+    }
+    if (part->context != row->context) {
+        *part = (struct part){row->context, .next_successor = head->next_successor};
+        head->next_successor = id + 1;
+    }
+}
+
 static void merge(uint32_t row_id, const struct lw_tally *tally, uint64_t seen_total)
 {
     struct lw_digest_row *row = &lw_digest.rows.items[row_id];
-    struct part *part = find_part(row_id, tally->location);
-    if (!part)
-        return;
     const struct lw_metric_entry metric = lw_dictionary_metric(tally->metric);
-    const bool is_new = part->context != row->context;
-    const long double before = is_new ? 0 : part->amount;
+    const uint32_t first = first_of(&metric, tally->location);
+    const uint32_t id = find_part(row_id, tally->location);
+    const uint32_t head_id = first == tally->location ? id : find_part(row_id, first);
+    if (id == LW_NO_ID || head_id == LW_NO_ID)
+        return;
+    struct part *part = &state.parts.items[id], *head = &state.parts.items[head_id];
+    const long double before = part->context == row->context ? part->amount : 0;
     const long double after = updated_part(&metric, before, tally, seen_total);
     if (tally->missing || !isfinite(after)) {
         row->missing = tally->missing ? tally->missing : LW_NO_ID;
         return;
     }
-    *part = (struct part){row->context, after};
-    row->largest = row->locations == 0 ? after : LW_MAX(row->largest, after);
-    row->locations += is_new;
-    row->sum = row->locations == 1 ? after : row->sum + after - before;
+    const bool is_first = row->locations == 0;
+    enlist(row, id, head_id);
+    part->amount = after;
+    head->line = head->next_successor == 0 ? after : head->line + after - before;
+    row->largest = is_first ? head->line : LW_MAX(row->largest, head->line);
+    row->sum = row->locations == 1 ? head->line : row->sum + after - before;
     if (metric.kind == LW_KIND_GAUGE)
         set_sample(row, row->sum / row->locations);
     else if (metric.kind == LW_KIND_COUNT && metric.extent == LW_EXTENT_THREAD)
@@ -290,6 +326,24 @@ long double lw_digest_convert(const struct lw_digest_row *row, long double amoun
     return lw_clock_seconds(lw_stream_rate(), (uint64_t)LW_MIN(amount, (long double)INT64_MAX));
 }
 
+/* A report has each thread's time in seconds before it adds them, and the last digit must agree. */
+long double lw_digest_latest(const struct lw_digest_row *row)
+{
+    const struct lw_metric_entry metric = lw_dictionary_metric(row->metric);
+    if (state.firsts.count == 0 || metric.kind != LW_KIND_DURATION ||
+        metric.encoding != LW_ENCODING_TICKS)
+        return lw_digest_convert(row, row->merged);
+    const struct part *parts = state.parts.items;
+    long double longest = 0;
+    for (uint32_t head = row->first_line; head != 0; head = parts[head - 1].next_line) {
+        long double seconds = 0;
+        for (uint32_t part = head; part != 0; part = parts[part - 1].next_successor)
+            seconds += lw_digest_convert(row, parts[part - 1].amount);
+        longest = seconds <= longest ? longest : seconds; /* NaN without a rate */
+    }
+    return lw_whole_picoseconds((double)longest);
+}
+
 void lw_digest_close(int (*compare)(const void *, const void *))
 {
     lw_array_sort(&lw_digest.rows, compare);
@@ -308,6 +362,7 @@ void lw_digest_after_fork(void)
     lw_intern_free(&state.row_keys);
     lw_intern_free(&state.part_keys);
     lw_array_free(&state.parts);
+    lw_array_free(&state.firsts);
     lw_array_free(&state.last_rows);
     lw_buffer_free(&state.key);
     memset(&state, 0, sizeof state);

@@ -31,7 +31,8 @@ struct lw_digest_row {
 
     /* The latest sample, and the locations that it is merged from. */
     uint64_t context;
-    uint32_t sample_index, locations;
+    uint32_t sample_index, locations; /* threads that ran in turn are one */
+    uint32_t first_line;              /* 1 + the id of a part, or 0 */
     long double merged, sum, largest;
 };
 
@@ -47,12 +48,16 @@ extern struct lw_digest lw_digest;
 
 /* Adds what is new in a tally, of which the digest has seen the given part. */
 void lw_digest_add(const struct lw_tally *tally, uint64_t seen_calls, uint64_t seen_total);
+/* From now on, times and counts at `location` add to those at `first`. */
+void lw_digest_add_successor(uint32_t location, uint32_t first);
 void lw_digest_end_repetition(uint64_t context, const struct lw_name *benchmark, uint32_t flags);
 void lw_digest_fail_outside(void);
 /* The widest confidence interval, over the median, among the last repetition's larger phases. */
 double lw_digest_uncertainty(void);
 /* An amount of a row, in its metric's unit. */
 long double lw_digest_convert(const struct lw_digest_row *row, long double amount);
+/* The latest sample of a row in the open repetition, or outside any, in that unit. */
+long double lw_digest_latest(const struct lw_digest_row *row);
 /* Sorts the rows for the last time. The digest takes nothing more after this. */
 void lw_digest_close(int (*compare)(const void *, const void *));
 

@@ -53,7 +53,7 @@ static bool add_figure(const struct lw_digest_row *row)
         return false;
     const struct lw_metric_entry metric = lw_dictionary_metric(row->metric);
     const struct lw_log_figure figure = {lw_intern_key(&paths, path), metric.name, metric.unit,
-                                         row->missing ? NAN : lw_digest_convert(row, row->merged)};
+                                         row->missing ? NAN : lw_digest_latest(row)};
     return lw_array_push(&figures, figure);
 }
 

@@ -52,6 +52,20 @@ static bool define_clock(struct lw_clock_pair pair)
     return lw_journal_define(entry);
 }
 
+static void note_alive(void)
+{
+    if (!lw_stream_has_order())
+        return;
+    struct lw_buffer *entry = lw_journal_draft();
+    lw_put_numbers(entry, LW_ENTRY_ALIVE, (const uint64_t[]){lw_monotonic_ns()}, 1);
+    lw_journal_add(entry);
+}
+
+bool lw_stream_has_order(void)
+{
+    return !lw_clock_is_replaced(&lw_now.clock);
+}
+
 bool lw_stream_start(void)
 {
     struct lw_clock *clock = &lw_now.clock;
@@ -68,6 +82,7 @@ bool lw_stream_start(void)
     lw_segment->counter_clock = clock->read == NULL;
     if (!lw_journal_start(&destination) || !define_process() || !define_clock(first_pair))
         return false;
+    note_alive();
     if (destination != LW_TO_NOWHERE)
         record_provenance(destination);
     if (!as_asked)
@@ -98,6 +113,7 @@ bool lw_stream_finish(void)
 {
     lw_stream_calibrate();
     lw_warnings_finish();
+    note_alive();
     struct lw_buffer *entry = lw_journal_draft();
     lw_put_numbers(entry, LW_ENTRY_EXIT, NULL, 0);
     lw_journal_add(entry);

@@ -2,10 +2,13 @@
 
 #include "runtime/counting.h"
 #include "runtime/dictionary.h"
+#include "runtime/digest.h"
 #include "runtime/harvest.h"
+#include "runtime/journal.h"
 #include "runtime/marker.h"
 #include "runtime/phase.h"
 #include "runtime/region.h"
+#include "runtime/stream.h"
 #include "runtime/timeline.h"
 #include "runtime/warning.h"
 
@@ -148,22 +151,41 @@ static struct lw_thread *find_free(bool for_main)
     return *link;
 }
 
+/* It began after those before it had ended, so their times add up. */
+static void note_successor(const struct lw_thread *thread)
+{
+    struct lw_buffer *entry = lw_journal_draft();
+    lw_put_numbers(entry, LW_ENTRY_SUCCESSOR,
+                   (const uint64_t[]){thread->number, thread->first_number}, 2);
+    lw_journal_add(entry);
+    lw_digest_add_successor(thread->location, thread->first_location);
+}
+
 static struct lw_thread *take(void)
 {
     const bool is_main = gettid() == getpid();
     struct lw_thread *thread = find_free(is_main);
     if (!thread)
         return NULL;
+    const bool is_first = thread->root == NULL;
+    const uint32_t previous_number = thread->number;
     if (is_main)
         thread->number = 0;
     else if (thread->number == 0 || last_number < DISTINCT_NUMBERS)
         thread->number = ++last_number;
     thread->location = lw_dictionary_add_location(
         &(struct lw_location_entry){thread->number, LW_NO_PLACE, LW_NO_PLACE, lw_span("")});
-    thread->root = lw_thread_anchor(thread, 0);
-    if (!thread->root || !lw_dictionary_use(LW_WORD_LOCATION, thread->location))
+    struct lw_node *root = lw_thread_anchor(thread, 0);
+    if (!root || !lw_dictionary_use(LW_WORD_LOCATION, thread->location))
         return NULL;
+    thread->root = root;
     thread->is_taken = true;
+    if (is_first) {
+        thread->first_number = thread->number;
+        thread->first_location = thread->location;
+    } else if (thread->number != previous_number && lw_stream_has_order()) {
+        note_successor(thread);
+    }
     if (!thread->tape)
         thread->tape = lw_timeline_add_tape();
     if (thread->tape) {

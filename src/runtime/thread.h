@@ -28,7 +28,8 @@ struct lw_thread {
     struct lw_thread *next;
     bool is_taken;
     uint32_t number, location;
-    struct lw_tape *tape; /* NULL without a timeline */
+    uint32_t first_number, first_location; /* of the first thread that had it */
+    struct lw_tape *tape;                  /* NULL without a timeline */
     struct lw_queue queue;
     struct lw_node *root;
     struct lw_node **slots; /* a hash table; a free slot holds &lw_no_node */

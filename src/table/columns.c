@@ -4,15 +4,20 @@
 #include <strings.h>
 
 const struct lw_column_info lw_columns[LW_COLUMNS] = {
-    {"benchmark", LW_VALUE_TEXT},     {"phase", LW_VALUE_TEXT},         {"metric", LW_VALUE_TEXT},
-    {"unit", LW_VALUE_TEXT},          {"value", LW_VALUE_REAL},         {"launch", LW_VALUE_TEXT},
-    {"repetition", LW_VALUE_INTEGER}, {"node", LW_VALUE_TEXT},          {"rank", LW_VALUE_INTEGER},
-    {"process", LW_VALUE_INTEGER},    {"thread", LW_VALUE_INTEGER},     {"device", LW_VALUE_TEXT},
-    {"core", LW_VALUE_INTEGER},       {"lane", LW_VALUE_INTEGER},       {"flags", LW_VALUE_TEXT},
-    {"missing", LW_VALUE_TEXT},       {"calls", LW_VALUE_INTEGER},      {"self", LW_VALUE_REAL},
-    {"call_min", LW_VALUE_REAL},      {"call_max", LW_VALUE_REAL},      {"coverage", LW_VALUE_REAL},
-    {"complete", LW_VALUE_INTEGER},   {"launch_ending", LW_VALUE_TEXT}, {"kind", LW_VALUE_TEXT},
-    {"scope", LW_VALUE_TEXT}};
+    {"benchmark", LW_VALUE_TEXT},      {"phase", LW_VALUE_TEXT},
+    {"metric", LW_VALUE_TEXT},         {"unit", LW_VALUE_TEXT},
+    {"value", LW_VALUE_REAL},          {"launch", LW_VALUE_TEXT},
+    {"repetition", LW_VALUE_INTEGER},  {"node", LW_VALUE_TEXT},
+    {"rank", LW_VALUE_INTEGER},        {"process", LW_VALUE_INTEGER},
+    {"thread", LW_VALUE_INTEGER},      {"device", LW_VALUE_TEXT},
+    {"core", LW_VALUE_INTEGER},        {"lane", LW_VALUE_INTEGER},
+    {"flags", LW_VALUE_TEXT},          {"missing", LW_VALUE_TEXT},
+    {"calls", LW_VALUE_INTEGER},       {"self", LW_VALUE_REAL},
+    {"call_min", LW_VALUE_REAL},       {"call_max", LW_VALUE_REAL},
+    {"coverage", LW_VALUE_REAL},       {"complete", LW_VALUE_INTEGER},
+    {"launch_ending", LW_VALUE_TEXT},  {"kind", LW_VALUE_TEXT},
+    {"scope", LW_VALUE_TEXT},          {"first_process", LW_VALUE_INTEGER},
+    {"first_thread", LW_VALUE_INTEGER}};
 
 const char *const lw_ending_facts[LW_ENDING_FACTS] = {"left_out", "signal", "exit_status"};
 

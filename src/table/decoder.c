@@ -103,6 +103,12 @@ static bool read_location(struct lw_decoder *decoder, struct lw_cursor *fields)
            define_last(decoder, LW_TERM_LOCATION, number, decoder->replay->locations.count);
 }
 
+static bool read_successor(struct lw_decoder *decoder, struct lw_cursor *fields)
+{
+    const uint32_t thread = lw_get_uint32(fields), first = lw_get_uint32(fields);
+    return define(decoder, LW_TERM_SUCCESSOR, thread, (struct lw_meaning){.id = first});
+}
+
 static bool read_reason(struct lw_decoder *decoder, struct lw_cursor *fields)
 {
     const uint32_t number = lw_get_uint32(fields);
@@ -265,6 +271,7 @@ static bool (*const readers[LW_ENTRY_TYPES])(struct lw_decoder *, struct lw_curs
     [LW_ENTRY_PHASE] = read_phase,
     [LW_ENTRY_METRIC] = read_metric,
     [LW_ENTRY_LOCATION] = read_location,
+    [LW_ENTRY_SUCCESSOR] = read_successor,
     [LW_ENTRY_REASON] = read_reason,
     [LW_ENTRY_PARAMETER] = read_parameter,
     [LW_ENTRY_REPETITION_BEGIN] = read_repetition_begin,

@@ -9,6 +9,13 @@ static bool read_process(struct lw_decoder *decoder, struct lw_cursor *fields)
     return true;
 }
 
+static bool read_alive(struct lw_decoder *decoder, struct lw_cursor *fields)
+{
+    struct lw_replay *replay = decoder->replay;
+    *(replay->started_ns == 0 ? &replay->started_ns : &replay->ended_ns) = lw_get_uint(fields);
+    return true;
+}
+
 static bool read_fact(struct lw_decoder *decoder, struct lw_cursor *fields)
 {
     const struct lw_span key = lw_get_text(fields), value = lw_get_text(fields);
@@ -109,6 +116,7 @@ static bool read_open_span(struct lw_decoder *decoder, struct lw_cursor *fields)
 
 static bool (*const readers[LW_ENTRY_TYPES])(struct lw_decoder *, struct lw_cursor *) = {
     [LW_ENTRY_PROCESS] = read_process,
+    [LW_ENTRY_ALIVE] = read_alive,
     [LW_ENTRY_FACT] = read_fact,
     [LW_ENTRY_WARNING] = read_warning,
     [LW_ENTRY_EXIT] = read_exit,

@@ -12,6 +12,7 @@ enum lw_term {
     LW_TERM_CONTEXT,
     LW_TERM_OUTSIDE, /* the pass of a set of parameters */
     LW_TERM_SLOT,
+    LW_TERM_SUCCESSOR, /* a thread, for the first of those that it follows */
     LW_TERMS
 };
 

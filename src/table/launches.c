@@ -16,6 +16,13 @@ struct counts {
     LW_ARRAY(uint64_t) values;
 };
 
+/* Processes of one host and rank, each of which began after the one before had ended. */
+struct relay {
+    uint32_t first_process;
+    uint32_t next; /* 1 + the place of another relay of that host and rank, or 0 */
+    uint64_t ended_ns;
+};
+
 struct launch {
     struct lw_record_files *files;
     struct lw_table *table;
@@ -23,6 +30,8 @@ struct launch {
     struct lw_ending ending;
     struct lw_folder *folder; /* or NULL */
     struct counts passes, repetitions, processes, unclosed;
+    LW_ARRAY(struct relay) relays;
+    struct counts last_relays;      /* by host and rank: 1 + the place of a relay, or 0 */
     struct counts *warnings;        /* of all launches */
     LW_ARRAY(struct lw_span) lines; /* that a sweep captured */
 };
@@ -58,9 +67,31 @@ static uint32_t find_repetition(struct launch *launch, const struct lw_replay_pa
     return (uint32_t)(*known - 1);
 }
 
-/* Processes are numbered as they start, so that one launch's can be set beside another's. */
-static struct lw_location locate(struct launch *launch, const struct lw_process_entry *process)
+/* Gives the first process of the relay that this one joins, or LW_NO_ID if it starts one. */
+static uint32_t join_relay(struct launch *launch, const struct lw_replay *replay,
+                           struct lw_location location)
 {
+    const uint64_t ended_ns = replay->ended_ns ? replay->ended_ns : UINT64_MAX;
+    uint64_t *last =
+        count_of(&launch->last_relays, location.on[LW_AXIS_NODE], location.on[LW_AXIS_RANK], 0);
+    for (uint32_t place = (uint32_t)*last; place != 0;) {
+        struct relay *relay = &launch->relays.items[place - 1];
+        if (relay->ended_ns <= replay->started_ns) {
+            relay->ended_ns = ended_ns;
+            return relay->first_process;
+        }
+        place = relay->next;
+    }
+    (void)lw_array_push(&launch->relays,
+                        (struct relay){location.on[LW_AXIS_PROCESS], (uint32_t)*last, ended_ns});
+    *last = launch->relays.count;
+    return LW_NO_ID;
+}
+
+/* Processes are numbered as they start, so that one launch's can be set beside another's. */
+static struct lw_location locate(struct launch *launch, const struct lw_replay *replay)
+{
+    const struct lw_process_entry *process = &replay->process;
     struct lw_location location = *lw_table_location(launch->table, LW_NOWHERE);
     if (process->host.size > 0)
         location.on[LW_AXIS_NODE] = lw_table_add_text(launch->table, process->host);
@@ -68,6 +99,8 @@ static struct lw_location locate(struct launch *launch, const struct lw_process_
     if (process->pid != LW_NO_PLACE)
         location.on[LW_AXIS_PROCESS] = (uint32_t)(*count_of(
             &launch->processes, location.on[LW_AXIS_NODE], process->rank, 0))++;
+    if (process->pid != LW_NO_PLACE && replay->started_ns != 0)
+        location.first_process = join_relay(launch, replay, location);
     return location;
 }
 
@@ -97,7 +130,7 @@ static void add_stream(struct launch *launch, const struct lw_chunk *chunks, siz
             if (replay.passes.items[i].is_used || timeline)
                 repetitions[i] =
                     find_repetition(launch, &replay.passes.items[i], replay.process.rank);
-        lw_tallies_add(launch->table, &replay, repetitions, locate(launch, &replay.process), flags,
+        lw_tallies_add(launch->table, &replay, repetitions, locate(launch, &replay), flags,
                        launch->folder);
         add_remarks(launch, &replay);
         LW_EACH(line, &replay.lines)
@@ -184,6 +217,8 @@ static void add_launch(struct lw_record_files *files, struct lw_table *table,
     free_counts(&launch.passes);
     free_counts(&launch.repetitions);
     free_counts(&launch.processes);
+    free_counts(&launch.last_relays);
+    lw_array_free(&launch.relays);
     free_counts(&launch.unclosed);
 }
 

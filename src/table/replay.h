@@ -64,6 +64,9 @@ struct lw_replay {
     LW_ARRAY(struct lw_replay_warning) warnings;
     LW_ARRAY(struct lw_replay_unclosed) unclosed;
 
+    /* In CLOCK_MONOTONIC nanoseconds; 0 if unknown. */
+    uint64_t started_ns, ended_ns;
+
     bool has_process, has_open_repetition;
     bool exited, salvaged;
     bool has_gap;  /* the rest of the stream is there, but cannot be read */

@@ -72,12 +72,17 @@ uint32_t lw_table_add_location(struct lw_table *table, struct lw_location locati
     return lw_intern(&table->locations, LW_SPAN_OF(location));
 }
 
+struct lw_location lw_location_on(struct lw_location location, uint32_t axes)
+{
+    for (int axis = 0; axis < LW_AXES; axis++)
+        location.on[axis] = axes >> axis & 1 ? location.on[axis] : LW_NO_ID;
+    location.first_process = location.first_thread = LW_NO_ID;
+    return location;
+}
+
 uint32_t lw_table_add_place(struct lw_table *table, uint32_t location, uint32_t axes)
 {
-    struct lw_location kept = *lw_table_location(table, location);
-    for (int axis = 0; axis < LW_AXES; axis++)
-        kept.on[axis] = axes >> axis & 1 ? kept.on[axis] : LW_NO_ID;
-    return lw_table_add_location(table, kept);
+    return lw_table_add_location(table, lw_location_on(*lw_table_location(table, location), axes));
 }
 
 uint32_t lw_table_add_case(struct lw_table *table, uint32_t benchmark, uint32_t parameters)

@@ -53,6 +53,8 @@ extern const char *const lw_axis_names[LW_AXES];
 
 struct lw_location {
     uint32_t on[LW_AXES]; /* a number or a text id; LW_NO_ID where it does not apply */
+    /* The first of those that ran one after another, if that is not this one; else LW_NO_ID. */
+    uint32_t first_process, first_thread;
 };
 
 struct lw_fact {
@@ -162,7 +164,8 @@ uint32_t lw_table_add_phase(struct lw_table *table, uint32_t parent, struct lw_s
 uint32_t lw_table_add_metric(struct lw_table *table, struct lw_span name, struct lw_span unit,
                              enum lw_kind kind, enum lw_extent extent);
 uint32_t lw_table_add_location(struct lw_table *table, struct lw_location location);
-/* The location with only the `axes` that have a bit. */
+/* The location with only the `axes` that have a bit, and no predecessors. */
+struct lw_location lw_location_on(struct lw_location location, uint32_t axes);
 uint32_t lw_table_add_place(struct lw_table *table, uint32_t location, uint32_t axes);
 uint32_t lw_table_add_case(struct lw_table *table, uint32_t benchmark, uint32_t parameters);
 struct lw_parameter lw_table_add_parameter(struct lw_table *table, struct lw_span name,

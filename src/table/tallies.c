@@ -221,9 +221,13 @@ static void add_sample(struct lw_table *table, struct lw_sample sample,
         lw_table_add_sample(table, sample, value, &detail);
 }
 
-static uint32_t add_location(struct lw_table *table, struct lw_location location,
-                             const struct lw_location_entry *entry)
+/* A device's work may outlast the thread that gave it. */
+static uint32_t add_location(struct lw_table *table, const struct lw_replay *replay,
+                             struct lw_location location, const struct lw_location_entry *entry)
 {
+    const struct lw_meaning *first =
+        lw_glossary_find(&replay->glossary, LW_TERM_SUCCESSOR, entry->thread);
+    location.first_thread = first && entry->device.size == 0 ? first->id : LW_NO_ID;
     location.on[LW_AXIS_THREAD] = entry->thread;
     location.on[LW_AXIS_DEVICE] =
         entry->device.size > 0 ? lw_table_add_text(table, entry->device) : LW_NO_ID;
@@ -237,7 +241,7 @@ void lw_tallies_add(struct lw_table *table, struct lw_replay *replay, const uint
 {
     uint32_t *locations = lw_allocate(replay->locations.count, sizeof *locations);
     for (size_t i = 0; i < replay->locations.count; i++)
-        locations[i] = add_location(table, process, &replay->locations.items[i]);
+        locations[i] = add_location(table, replay, process, &replay->locations.items[i]);
     struct sum *sum = lw_allocate(1, sizeof *sum);
     sort_tallies(replay);
     for (size_t start = 0, end = 0; start < replay->tallies.count; start = end) {

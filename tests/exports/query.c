@@ -66,7 +66,7 @@ TEST(the_schema_is_the_published_one)
         "samples: benchmark phase metric unit value launch repetition node rank process thread "
         "device core lane parameter_n flags missing calls self call_min call_max coverage complete "
         "launch_ending "
-        "kind scope sample_id\n"
+        "kind scope first_process first_thread sample_id\n"
         "unclosed: launch phase calls\n"
         "warnings: code message\n");
 }

@@ -10,7 +10,8 @@ static const char *const formats[] = {"csv", "sqlite", "dfatool"};
     "benchmark,phase,metric,unit,value,launch,repetition,node,rank,process,thread,device,core,"    \
     "lane,"
 #define HEADER_END                                                                                 \
-    "flags,missing,calls,self,call_min,call_max,coverage,complete,launch_ending,kind,scope\n"
+    "flags,missing,calls,self,call_min,call_max,coverage,complete,launch_ending,kind,scope,"       \
+    "first_process,first_thread\n"
 
 /* `table` is in the export's own form, so it must come back byte for byte. */
 static void assert_comes_back(const char *table)
@@ -25,15 +26,15 @@ static void assert_comes_back(const char *table)
 
 TEST(every_column_comes_back_through_csv_and_sqlite)
 {
-    assert_comes_back(HEADER_START
-                      "parameter_n,parameter_N," HEADER_END "b,solve/a\\/"
-                      "b\\\\,time,s,0.25,one,0,alpha,3,77,1,,,,1,,warmup,,4,0.125,0.03,0.1,,1,"
-                      "exit_status=3,duration,thread\n"
-                      "b,solve,perf:cycles,,400,one,1,alpha,3,77,,,,,1,,failed "
-                      "scaled,,1,,,,0.25,1,exit_status=3,count,process\n"
-                      "b,,energy:gpu,J,,two,0,beta,,,,cuda:0,5,31,2.0,x,,no "
-                      "permission,1,,,,,0,signal=9,count,device\n"
-                      ",,memory:peak_rss,B,4096,two,,beta,,,,,,,,,,,1,,,,,0,signal=9,peak,node\n");
+    assert_comes_back(
+        HEADER_START "parameter_n,parameter_N," HEADER_END "b,solve/a\\/"
+                     "b\\\\,time,s,0.25,one,0,alpha,3,77,1,,,,1,,warmup,,4,0.125,0.03,0.1,,1,"
+                     "exit_status=3,duration,thread,70,0\n"
+                     "b,solve,perf:cycles,,400,one,1,alpha,3,77,,,,,1,,failed "
+                     "scaled,,1,,,,0.25,1,exit_status=3,count,process,,\n"
+                     "b,,energy:gpu,J,,two,0,beta,,,,cuda:0,5,31,2.0,x,,no "
+                     "permission,1,,,,,0,signal=9,count,device,,\n"
+                     ",,memory:peak_rss,B,4096,two,,beta,,,,,,,,,,,1,,,,,0,signal=9,peak,node,,\n");
 }
 
 TEST(an_ending_that_no_export_writes_is_refused)
@@ -94,7 +95,7 @@ TEST(no_name_becomes_a_formula_and_each_comes_back)
         const char *cell = names[i][1];
         assert_comes_back(text_of(HEADER_START
                                   "parameter_p," HEADER_END
-                                  "%s,%s,%s,%s,-1,%s,0,%s,,,,,,,%s,,,1,,,,,1,,gauge,thread\n",
+                                  "%s,%s,%s,%s,-1,%s,0,%s,,,,,,,%s,,,1,,,,,1,,gauge,thread,,\n",
                                   cell, cell, cell, cell, cell, cell, cell));
         write_file("sql", text_of("SELECT count(*) AS n FROM samples WHERE %s IN (benchmark) AND "
                                   "benchmark = metric AND metric = parameter_p",
@@ -107,7 +108,7 @@ TEST(parameters_keep_their_types)
 {
     assert_comes_back(HEADER_START
                       "parameter_a,parameter_b,parameter_c,parameter_d,parameter_e," HEADER_END
-                      "b,,t,,1,one,0,,,,,,,,-2,2.0,'007,',\"'1,5\",,,1,,,,,1,,gauge,thread\n");
+                      "b,,t,,1,one,0,,,,,,,,-2,2.0,'007,',\"'1,5\",,,1,,,,,1,,gauge,thread,,\n");
     assert_string_equal(
         shell_ok("lapwing query in -f json 'SELECT parameter_a AS a, parameter_b AS b, parameter_c "
                  "AS c, parameter_d AS d, parameter_e AS e FROM samples' | tr -d ' \\n'")

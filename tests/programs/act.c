@@ -112,6 +112,7 @@ static char **perform_one(char **w)
 {
     VERB("clock", 1, now_ticks = number(w[1]), lw_set_clock(read_clock, NULL, 1000000000))
     VERB("tick", 1, now_ticks += number(w[1]))
+    VERB("sleep", 1, usleep((useconds_t)number(w[1]) * 1000))
     VERB("ramp", 1, now_ticks += number(w[1]) * ++ramp_steps)
     VERB("begin", 1, lw_begin(w[1]))
     VERB("next", 1, lw_next(w[1]))

@@ -1,5 +1,5 @@
 /*
- * Files that release 0.1.0 wrote. They are never made again: every later release must read them to
+ * Files that releases wrote. They are never made again: every later release must read them to
  * the same figures. Each has its own command in its provenance, and the values follow from that.
  */
 #include "support/test.h"
@@ -83,4 +83,11 @@ TEST(format_1_of_a_device_keeps_cores_and_flags)
     assert_real(number_in(json_array_get(rows, 1), "total"), 10369821);
     const json_t *barrier = row_of(fixture("device.lwr"), "solve/barrier", "cycles");
     assert_true(has_flag(barrier, "waiting") && has_flag(barrier, "emulated"));
+}
+
+TEST(format_1_adds_up_what_ran_in_turn)
+{
+    assert_real(figure_of(fixture("turns.lwr"), "a", "time", "median"), 60446946e-9);
+    const json_t *rows = rows_of(fixture("turns.lwr --by process"), "a", "time");
+    assert_real(number_in(json_array_get(rows, 1), "median"), 30234535e-9);
 }

@@ -119,6 +119,11 @@ static struct lw_value unless_empty(struct lw_value value)
     return value.text.size > 0 ? value : unset;
 }
 
+static struct lw_value place_number(uint32_t number)
+{
+    return number == LW_NO_ID ? unset : lw_integer_value(number);
+}
+
 static void set_identity(struct lw_rows *rows, const struct lw_sample *sample)
 {
     const struct lw_table *table = rows->export->table;
@@ -138,6 +143,9 @@ static void set_identity(struct lw_rows *rows, const struct lw_sample *sample)
         sample->phase == LW_ROOT ? unset : lw_text_value(lw_buffer_span(&rows->path)));
     for (enum lw_axis axis = 0; axis < LW_AXES; axis++)
         set(rows, LW_COLUMN_FIRST_AXIS + axis, lw_table_place(table, sample->location, axis));
+    const struct lw_location *location = lw_table_location(table, sample->location);
+    set(rows, LW_COLUMN_FIRST_PROCESS, place_number(location->first_process));
+    set(rows, LW_COLUMN_FIRST_THREAD, place_number(location->first_thread));
     lw_buffer_clear(&rows->flags);
     lw_flags_add(&rows->flags, repetition->flags | sample->flags);
     set(rows, LW_COLUMN_FLAGS, unless_empty(lw_text_value(lw_buffer_span(&rows->flags))));

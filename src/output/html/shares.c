@@ -85,7 +85,7 @@ static struct portions find_portions(const struct lw_outline *outline,
                                  portion->marks | lw_figure_marks(row),
                                  portion->seconds + (double)row->sum,
                                  portion->self_seconds + (double)row->sum * (own < 1 ? own : 1),
-                                 portion->is_spread_out || row->locations > 1};
+                                 portion->is_spread_out || row->abreast > 1};
         }
     }
     if (benchmark->id == LW_NO_ID)

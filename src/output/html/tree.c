@@ -154,7 +154,7 @@ static void add_row(struct tree *tree, const struct lw_figure *row)
     lw_tabular_percent(tabular, own < 1 ? share * own : NAN);
     if (isfinite(row->imbalance))
         lw_markup(&tabular->cells, "%s <small>of %s</small>",
-                  lw_format_percent(row->imbalance).text, lw_format_count(row->locations).text);
+                  lw_format_percent(row->imbalance).text, lw_format_count(row->abreast).text);
     lw_tabular_end_cell(tabular);
     lw_tabular_quantity(tabular, has_calls ? row->call.p50 : NAN, unit);
     lw_tabular_quantity(tabular, has_calls ? row->call.p99 : NAN, unit);

@@ -133,16 +133,19 @@ static uint32_t text_id(const struct lw_row_reader *reader, enum lw_column colum
     return lw_table_add_text(reader->input->table, reader->cells[column].text);
 }
 
+static uint32_t number_id(const struct row *row, enum lw_column column)
+{
+    return isnan(row->numbers[column]) ? LW_NO_ID : (uint32_t)row->numbers[column];
+}
+
 static uint32_t add_location(const struct lw_row_reader *reader, const struct row *row)
 {
-    struct lw_location location;
+    struct lw_location location = {.first_process = number_id(row, LW_COLUMN_FIRST_PROCESS),
+                                   .first_thread = number_id(row, LW_COLUMN_FIRST_THREAD)};
     for (enum lw_axis axis = 0; axis < LW_AXES; axis++) {
         const enum lw_column column = LW_COLUMN_FIRST_AXIS + axis;
-        if (lw_axis_is_text(axis))
-            location.on[axis] = text_id(reader, column);
-        else
-            location.on[axis] =
-                isnan(row->numbers[column]) ? LW_NO_ID : (uint32_t)row->numbers[column];
+        location.on[axis] =
+            lw_axis_is_text(axis) ? text_id(reader, column) : number_id(row, column);
     }
     return lw_table_add_location(reader->input->table, location);
 }
