@@ -9,10 +9,13 @@ static void add_details(struct lw_figure *row, const struct lw_table *table,
 {
     long double self = 0;
     row->coverage = NAN;
+    row->only_location = table->samples.items[group->samples[0]].location;
     for (size_t i = 0; i < group->count; i++) {
         const struct lw_sample *sample = &table->samples.items[group->samples[i]];
         const struct lw_detail *detail = lw_table_detail(table, sample->detail);
         row->calls += detail->calls;
+        if (sample->location != row->only_location)
+            row->only_location = LW_NO_ID;
         if (!isnan(detail->coverage))
             row->coverage = fmin(row->coverage, detail->coverage);
         if (!isnan(sample->value))

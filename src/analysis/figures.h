@@ -26,10 +26,11 @@ struct lw_figure {
     double throughput; /* of bytes or items: their sum over that of the phase's time */
 
     /* Between locations. */
-    uint32_t locations; /* the most in one repetition */
-    uint32_t abreast;   /* the same, with those that ran one after another as one */
-    double imbalance;   /* of a duration: the slowest over the mean, less 1 */
-    double low, high;   /* of a gauge */
+    uint32_t locations;     /* the most in one repetition */
+    uint32_t abreast;       /* the same, with those that ran one after another as one */
+    uint32_t only_location; /* of all its samples, or LW_NO_ID */
+    double imbalance;       /* of a duration: the slowest over the mean, less 1 */
+    double low, high;       /* of a gauge */
     /* Of a lap: how many repetitions and lanes of this place had it, or a lap beside it. */
     uint64_t visits;
 };

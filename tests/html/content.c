@@ -314,6 +314,25 @@ TEST(time_in_no_phase_is_accounted_for)
     assert_lacks(page_of("study --phase a"), "(in no phase)");
 }
 
+TEST(time_in_no_phase_allows_for_a_phase_round_the_repetitions)
+{
+    shell_ok("lapwing run -q -o study -- act clock 0 begin main rep B begin a begin b tick 3000 "
+             "end b end a tick 1000 endrep end main");
+    assert_contains(page_of("study"), "(in no phase): 1.00 µs · 25.0%");
+}
+
+TEST(time_in_no_phase_is_not_given_where_phases_may_overlap)
+{
+    shell_ok("lapwing run -q -o study -- act clock 0 rep B begin a thread { begin b tick 1000 "
+             "end b } end a tick 3000 endrep");
+    assert_contains(page_of("study"), "b: 1.00 µs · 25.0%");
+    assert_lacks(page_of("study"), "(in no phase)");
+    write_file("queued.csv", "phase,metric,unit,value,self\n,time,s,4,\nsync,time,s,1,1\n"
+                             "kernel,time,s,1,\n");
+    assert_contains(page_of("queued.csv"), "kernel: 1.00 s · 25.0%");
+    assert_lacks(page_of("queued.csv"), "(in no phase)");
+}
+
 TEST(a_formula_that_would_take_long_is_left_to_the_model_command)
 {
     FILE *out = fopen("log", "w");

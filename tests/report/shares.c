@@ -33,7 +33,7 @@ TEST(the_chart_counts_a_launch_once)
     assert_contains(page(""), "10.0 s in all");
     assert_contains(page(""), "kernel: 5.00 s · 50.0%");
     assert_contains(page("--where n=2"), "kernel: 3.00 s · 30.0%");
-    assert_contains(page("--where n=2"), "(rest of the launch): 7.00 s · 70.0%");
+    assert_lacks(page(""), "(in no phase)");
 }
 
 TEST(top_level_phases_stand_in_for_a_launch_without_a_time)
@@ -81,4 +81,13 @@ TEST(a_measured_program_keeps_its_shares_when_it_sets_a_parameter)
     const double share =
         figure_of(report, "a", "time", "total") / figure_of(report, "", "time", "total");
     assert_contains(shell_ok("lapwing report study").out, text_of(" %.1f%%\n", 100 * share));
+}
+
+TEST(the_chart_keeps_phases_whose_outer_one_ended_under_other_parameters)
+{
+    shell_ok("LAPWING_OUTPUT=r act clock 0 begin all int n 1 begin a tick 1000 end a "
+             "int n 2 begin a tick 3000 end a end all");
+    const char *chart = shell_ok("lapwing report r -f html").out;
+    assert_contains(chart, "all/a: 4.00 µs · 100.0%");
+    assert_lacks(chart, "outlast");
 }

@@ -23,17 +23,33 @@ struct portions {
     size_t outlasting; /* rows that are no part of the whole */
 };
 
-/* The time in no phase. 0 where phases at several locations may overlap, which would hide it. */
+static bool lies_in(const struct lw_table *table, uint32_t phase, uint32_t outer)
+{
+    while (phase > outer) /* a parent's id is below its children's */
+        phase = lw_table_phase(table, phase)->parent;
+    return phase == outer;
+}
+
+/*
+ * A repetition's time in no phase, or 0 unless its outermost phases took turns on one thread. One
+ * that has no self time is on no thread's stack, as an asynchronous kernel is.
+ */
 static double rest_of(const struct lw_table *table, const struct lw_outline_case *shown)
 {
     double rest = shown->whole_seconds;
+    const struct lw_figure *outer = NULL;
     LW_EACH(row, &shown->merged) {
-        if (!lw_figure_is_time(table, row) ||
-            (row->phase != LW_ROOT && lw_table_phase(table, row->phase)->parent != LW_ROOT))
+        if (!lw_figure_is_time(table, row) || (outer && lies_in(table, row->phase, outer->phase)))
             continue;
         if (row->locations > 1 || row->missing || !row->is_selected)
             return 0;
-        rest -= row->phase == LW_ROOT ? 0 : (double)row->sum;
+        if (row->phase == LW_ROOT)
+            continue;
+        if (isnan(row->self) || row->only_location == LW_NO_ID ||
+            (outer && outer->only_location != row->only_location))
+            return 0;
+        outer = row;
+        rest -= (double)row->sum;
     }
     return fmax(rest, 0);
 }
@@ -62,19 +78,26 @@ static struct portions find_portions(const struct lw_outline *outline,
     struct portions portions = {0};
     struct lw_intern phases = {0};
     struct portion rest = {.phase = LW_ROOT, .order = LW_NO_ID};
-    double explained = 0;
-    LW_EACH(shown, &benchmark->cases) {
+    LW_EACH(shown, &benchmark->cases)
         portions.whole_seconds += shown->whole_seconds;
-        explained += shown->whole_seconds - rest_of(table, shown);
-        rest.marks |= shown->marks & LW_FLAG_EMULATED;
-        LW_EACH(row, &shown->merged) {
+    if (benchmark->id == LW_NO_ID)
+        portions.whole_seconds -= find_recounted_seconds(table, benchmark);
+    LW_EACH(listed, &benchmark->cases) {
+        /* The phase round this case's may have ended under other parameters. */
+        struct lw_outline_case shown = *listed;
+        shown.whole_seconds =
+            shown.whole_seconds > 0 ? shown.whole_seconds : portions.whole_seconds;
+        if (benchmark->id != LW_NO_ID)
+            rest.self_seconds = rest.seconds += rest_of(table, listed);
+        rest.marks |= shown.marks & LW_FLAG_EMULATED;
+        LW_EACH(row, &shown.merged) {
             if (!row->is_selected || row->phase == LW_ROOT || !lw_figure_is_time(table, row) ||
                 lw_report_mpi_has(outline->report, row))
                 continue;
-            portions.outlasting +=
-                row->sum > shown->whole_seconds && isnan(lw_outline_share(outline, shown, row));
-            if (isnan(lw_outline_share(outline, shown, row)))
+            if (isnan(lw_outline_share(outline, &shown, row))) {
+                portions.outlasting += row->sum > shown.whole_seconds;
                 continue;
+            }
             const uint32_t id = lw_intern(&phases, LW_SPAN_OF(row->phase));
             (void)lw_array_extend(&portions.all, (size_t)id + 1);
             struct portion *portion = &portions.all.items[id];
@@ -88,9 +111,6 @@ static struct portions find_portions(const struct lw_outline *outline,
                                  portion->is_spread_out || row->abreast > 1};
         }
     }
-    if (benchmark->id == LW_NO_ID)
-        portions.whole_seconds -= find_recounted_seconds(table, benchmark);
-    rest.self_seconds = rest.seconds = portions.whole_seconds - explained;
     if (portions.all.count > 0 && rest.seconds > SMALLEST_REST * portions.whole_seconds)
         (void)lw_array_push(&portions.all, rest);
     lw_intern_free(&phases);
@@ -105,9 +125,10 @@ static int compare_seconds(const void *a, const void *b)
 }
 
 static struct lw_bar bar_of(struct lw_page *page, const struct portion *portion,
-                            double whole_seconds, const char *rest)
+                            double whole_seconds)
 {
-    const char *path = portion->phase == LW_ROOT ? rest : lw_page_phase(page, 0, portion->phase);
+    const char *path =
+        portion->phase == LW_ROOT ? "(in no phase)" : lw_page_phase(page, 0, portion->phase);
     const double share = portion->seconds / whole_seconds;
     const double nested = share - portion->self_seconds / whole_seconds;
     const char *figure =
@@ -142,13 +163,11 @@ static void add_portions(struct lw_outline *outline, const struct lw_outline_ben
 {
     struct lw_page *page = &outline->page;
     struct lw_bars bars = {.scale = {"share of the time", "", .is_fraction = true}};
-    /* A launch's also has the repetitions in it. */
-    const char *rest = benchmark->id == LW_NO_ID ? "(rest of the launch)" : "(in no phase)";
     bool has_nested = false, is_spread_out = false;
     lw_array_sort(&portions->all, compare_seconds);
     for (size_t i = 0; i < LW_MIN(portions->all.count, MOST_BARS); i++) {
         (void)lw_array_push(&bars.all,
-                            bar_of(page, &portions->all.items[i], portions->whole_seconds, rest));
+                            bar_of(page, &portions->all.items[i], portions->whole_seconds));
         has_nested |= bars.all.items[i].pale > 0;
         is_spread_out |= portions->all.items[i].is_spread_out;
     }
