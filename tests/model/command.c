@@ -270,6 +270,19 @@ TEST(every_reason_for_an_extrapolation_is_given)
                     "bytes was measured from 1000 to 16000; tasklets was measured from 1 to 24");
 }
 
+TEST(a_question_about_another_models_cases_is_an_extrapolation)
+{
+    make_log("for (n = 1; n <= 6; n++) for (k = 1; k <= 4; k++)",
+             "head = \"n=\" n (k > 1 ? \" k=\" k : \"\"); y = n * k");
+    const json_t *all =
+        parse_json(shell_ok("lapwing model in -f json --predict n=2,k=3 --predict n=2").out);
+    const json_t *without = item_of(all, "models", 1), *with = item_of(all, "models", 0);
+    assert_near(number_in(item_of(with, "predictions", 0), "value"), 6, 1e-9);
+    assert_false(extrapolates(with, 0));
+    assert_true(extrapolates(without, 0));
+    assert_false(extrapolates(without, 1));
+}
+
 TEST(a_prediction_may_name_a_parameter_that_is_in_line_with_the_formulas)
 {
     make_log("for (n = 1; n <= 64; n *= 2)",

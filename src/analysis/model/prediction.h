@@ -27,4 +27,13 @@ bool lw_question_parse(struct lw_question *question, const char *text, const str
 struct lw_prediction lw_model_predict(const struct lw_model *model, const struct lw_table *table,
                                       const struct lw_question *question);
 
+/*
+ * One metric has several models if its cases differ in their variables. Once `known` has noted each
+ * model's, the second marks a prediction as extrapolated if the question is about another's cases.
+ */
+void lw_prediction_note_variables(struct lw_intern *known, const struct lw_model *model);
+void lw_prediction_defer(struct lw_prediction *prediction, const struct lw_model *model,
+                         const struct lw_table *table, const struct lw_question *question,
+                         const struct lw_intern *known);
+
 #endif

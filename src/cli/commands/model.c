@@ -14,6 +14,7 @@ static const char help[] =
     "  -f, --format NAME  text (the default), json, c, python or latex\n"
     "  -o, --output FILE  write here, and not to standard output\n\n" LW_FILTER_HELP
     "\n" LW_INPUT_HELP "\n"
+    "--metric also takes a derived one, such as derived:package-0:watts.\n"
     "The status is 2 if nothing can be modelled, and 1 if a check failed.\n";
 
 enum {
@@ -94,10 +95,16 @@ static void fit_models(const struct request *request, const struct lw_dataset_li
 /* A question that only some models can answer is no fault: a study may hold many benchmarks. */
 static bool predict(struct lw_models *models)
 {
+    struct lw_intern known = {0};
     LW_EACH(model, &models->all)
-        LW_EACH(question, &models->questions)
-            (void)lw_array_push(&models->predictions,
-                                lw_model_predict(model, models->table, question));
+        lw_prediction_note_variables(&known, model);
+    LW_EACH(model, &models->all)
+        LW_EACH(question, &models->questions) {
+            struct lw_prediction prediction = lw_model_predict(model, models->table, question);
+            lw_prediction_defer(&prediction, model, models->table, question, &known);
+            (void)lw_array_push(&models->predictions, prediction);
+        }
+    lw_intern_free(&known);
     for (size_t i = 0; i < models->questions.count; i++) {
         bool is_answered = false;
         LW_EACH(model, &models->all) {
