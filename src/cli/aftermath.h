@@ -7,8 +7,8 @@
 /* For --dpu: warns if there was a launch, and the layer saw no call. */
 void lw_aftermath_check_dpus(const struct lw_recap *recap);
 /*
- * If a launch used an emulator, labels the launch around it too, whose totals cover it. `outer` is
- * the value that LW_LAUNCH_VARIABLE had before, or NULL.
+ * If a launch used an emulator, labels the launch around it too, whose totals cover it, and tells
+ * it of DPU calls. `outer` is the value that LW_LAUNCH_VARIABLE had before, or NULL.
  */
 void lw_aftermath_label_outer(const struct lw_recap *recap, const char *outer);
 

@@ -3,14 +3,12 @@
 #include "launch/chunks.h"
 #include "record/entry.h"
 
-#define DPU_FACT "dpu_library" /* from dpu/layer/calls.c */
-
 static void add_entry(struct lw_recap *recap, uint32_t type, struct lw_cursor *fields)
 {
     if (type == LW_ENTRY_FACT) {
         const struct lw_span key = lw_get_text(fields);
         recap->is_emulated |= lw_span_is(key, LW_EMULATED_FACT);
-        recap->has_dpu_calls |= lw_span_is(key, DPU_FACT);
+        recap->has_dpu_calls |= lw_span_is(key, LW_DPU_FACT);
     } else if (type == LW_ENTRY_REPETITION_END) {
         lw_get_uint(fields); /* its context */
         recap->has_failed_check |= (lw_get_uint(fields) & LW_FLAG_FAILED) != 0;

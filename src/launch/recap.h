@@ -5,6 +5,8 @@
 #include "record/chunk.h"
 
 /* All zeroes has seen nothing. */
+#define LW_DPU_FACT "dpu_library" /* from dpu/layer/calls.c */
+
 struct lw_recap {
     uint64_t ended; /* supervisors */
     bool has_failed_check, is_emulated;

@@ -26,4 +26,6 @@ TEST(a_command_without_dpu_calls_is_told_so)
                         warning);
         assert_lacks(shell_ok("lapwing %s --dpu -o b%d dpu_unaware", commands[i], i).err, warning);
     }
+    assert_lacks(shell_ok("lapwing run --dpu -o outer lapwing run -o inner dpu_unaware").err,
+                 warning);
 }
