@@ -3,7 +3,8 @@
 lapwing-layer, lw_layer_region_begin, lw_layer_region_end, lw_layer_call_begin,
 lw_layer_call_end, lw_layer_call_bytes, lw_layer_metric, lw_layer_place,
 lw_layer_add, lw_layer_count, lw_layer_job, lw_layer_launcher_rank,
-lw_layer_set_rank, lw_layer_fact, lw_layer_warn - measure another library from outside
+lw_layer_set_rank, lw_layer_param_int, lw_layer_fact,
+lw_layer_warn - measure another library from outside
 
 # SYNOPSIS
 
@@ -26,6 +27,7 @@ void lw_layer_count(uint32_t metric, uint64_t amount);
 uint64_t lw_layer_job(void);
 int64_t lw_layer_launcher_rank(void);
 void lw_layer_set_rank(uint32_t rank);
+void lw_layer_param_int(const char *name, int64_t value);
 void lw_layer_fact(const char *key, const char *value);
 void lw_layer_warn(const char *code, const char *message);
 ```
@@ -62,6 +64,9 @@ is no amount. *lw_layer_place*() makes a place for that which is never open.
 *lw_layer_job*() gives a number that only the ranks of this job share, or 0.
 *lw_layer_launcher_rank*() gives the rank from the launcher's environment, or -1,
 and *lw_layer_set_rank*() corrects it.
+
+*lw_layer_param_int*() sets a parameter, unless the program has given that name a
+value. If the program has its own copy of a library before 0.1.5, it always does.
 
 *lw_layer_fact*() adds to the provenance. *lw_layer_warn*() prints the first
 message of each code, and keeps it in the record with a count.

@@ -56,6 +56,8 @@ LW_API uint64_t lw_layer_job(void);
 LW_API int64_t lw_layer_launcher_rank(void);
 /* Corrects the rank under which this process is recorded. */
 LW_API void lw_layer_set_rank(uint32_t rank);
+/* As lw_param_int, but a value that the program has given this name stays. */
+LW_API void lw_layer_param_int(const char *name, int64_t value);
 /* Adds to the launch's provenance. */
 LW_API void lw_layer_fact(const char *key, const char *value);
 /* Prints the first message of each code, and keeps it in the record with a count. */

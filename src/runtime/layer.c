@@ -9,6 +9,7 @@
 #include "runtime/journal.h"
 #include "runtime/marker.h"
 #include "runtime/names.h"
+#include "runtime/parameter.h"
 #include "runtime/quick.h"
 #include "runtime/region.h"
 #include "runtime/spans.h"
@@ -115,7 +116,8 @@ const struct lw_layer_api lw_own_layer_api = {.size_bytes = sizeof lw_own_layer_
                                               .count = add_count,
                                               .job = find_job,
                                               .set_rank = set_rank,
-                                              .fact = add_fact};
+                                              .fact = add_fact,
+                                              .parameter = lw_parameter_offer};
 
 lw_parent_t lw_layer_region_begin(const char *name)
 {
@@ -202,6 +204,14 @@ int64_t lw_layer_launcher_rank(void)
 void lw_layer_set_rank(uint32_t rank)
 {
     lw_api()->layer->set_rank(rank);
+}
+
+void lw_layer_param_int(const char *name, int64_t value)
+{
+    const struct lw_layer_api *layer = lw_api()->layer;
+    const bool has_it = layer->size_bytes > offsetof(struct lw_layer_api, parameter);
+    (has_it ? layer->parameter : lw_api()->parameter)(
+        name, &(struct lw_value){.type = LW_VALUE_INTEGER, .integer = value});
 }
 
 void lw_layer_fact(const char *key, const char *value)

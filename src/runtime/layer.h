@@ -17,6 +17,7 @@ struct lw_layer_api {
     uint64_t (*job)(void);
     void (*set_rank)(uint32_t rank);
     void (*fact)(const char *key, const char *value);
+    void (*parameter)(const char *name, const struct lw_value *value); /* since 0.1.5 */
 };
 
 extern const struct lw_layer_api lw_own_layer_api;

@@ -19,6 +19,7 @@ struct parameter {
     const struct lw_name *name;
     struct lw_value value;
     struct lw_buffer text;
+    bool is_programs; /* its value is not a layer's */
 };
 
 static LW_ARRAY(struct parameter) parameters;
@@ -82,15 +83,16 @@ static void change(struct parameter *parameter, struct lw_value value)
     }
 }
 
-void lw_parameter_set(const char *text, const struct lw_value *given)
+static void set(const char *text, const struct lw_value *given, bool is_programs)
 {
     if (!lw_enter())
         return;
     const struct lw_name *name = lw_name_add(text, "a parameter");
     struct parameter *parameter = name ? find(name) : NULL;
-    if (parameter) {
+    if (parameter && (is_programs || !parameter->is_programs)) {
         struct lw_buffer room = {0};
         struct lw_value value = checked(name, *given);
+        parameter->is_programs = is_programs && value.type != LW_VALUE_UNSET;
         if (value.type == LW_VALUE_TEXT)
             value.text = lw_name_shorten(value.text, &room);
         if (value.type != parameter->value.type || lw_value_compare(value, parameter->value) != 0)
@@ -98,6 +100,16 @@ void lw_parameter_set(const char *text, const struct lw_value *given)
         lw_buffer_free(&room);
     }
     lw_unlock();
+}
+
+void lw_parameter_set(const char *text, const struct lw_value *given)
+{
+    set(text, given, true);
+}
+
+void lw_parameter_offer(const char *text, const struct lw_value *given)
+{
+    set(text, given, false);
 }
 
 void lw_parameters_start(void)

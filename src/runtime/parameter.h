@@ -5,6 +5,8 @@
 #include "base/value.h"
 
 void lw_parameter_set(const char *text, const struct lw_value *given);
+/* The same for a layer: it leaves a value that the program has set. */
+void lw_parameter_offer(const char *text, const struct lw_value *given);
 
 /* The rest need the lock. */
 /* Tells a new stream the parameters that a forked child has inherited. */

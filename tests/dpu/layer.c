@@ -107,6 +107,14 @@ TEST(each_allocation_has_its_own_parameters)
     assert_real(calls_of(report, "free"), 1);
 }
 
+TEST(a_parameter_that_the_program_sets_stays)
+{
+    layered(VENDOR " count again");
+    const json_t *alloc = row_of(report_of("r --where n_ranks=1"), "alloc", "time");
+    assert_string_equal(json_text(json_object_get(alloc, "parameters")),
+                        "{\"n_dpus\":7,\"n_ranks\":1}");
+}
+
 TEST(the_layers_phases_lie_inside_the_programs_own)
 {
     assert_real(figure_of(layered(ACTS " repeat"), "own/kernel", "time", "samples"), 2);

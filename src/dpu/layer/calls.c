@@ -17,8 +17,8 @@ static void hold(int64_t dpus, int64_t ranks)
     held.dpus += dpus;
     held.ranks += ranks;
     if (held.dpus > 0) {
-        lw_param_int("n_dpus", held.dpus);
-        lw_param_int("n_ranks", held.ranks);
+        lw_layer_param_int("n_dpus", held.dpus);
+        lw_layer_param_int("n_ranks", held.ranks);
     }
     pthread_mutex_unlock(&lock);
 }

@@ -278,6 +278,11 @@ static void reallocate(void)
     DPU_ASSERT(dpu_alloc_ranks(1, NULL, &set));
 }
 
+static void count_by_hand(void)
+{
+    lw_param_int("n_dpus", 7);
+}
+
 /* The first DPU is still at work when the host's next call comes. */
 static void order_halting(void)
 {
@@ -332,6 +337,7 @@ static const struct {
              {"record", record_only},
              {"repeat", repeat},
              {"again", reallocate},
+             {"count", count_by_hand},
              {"halt", order_halting},
              {"try", try_launch},
              {"quit", quit}};
