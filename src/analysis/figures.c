@@ -160,9 +160,15 @@ static void count_visits(struct lw_figures *figures, struct lw_table *table,
         if (memcmp(visit, last, sizeof last) == 0) /* spares most of the look-ups */
             continue;
         memcpy(last, visit, sizeof last);
+        /* Processes that ran in turn make one visit. */
+        struct {
+            uint32_t repetition, parent;
+            struct lw_location at;
+        } line = {sample->repetition, parent, *lw_table_location(table, sample->location)};
+        lw_location_go_to_first(&line.at, LW_AXIS_PROCESS);
         const uint32_t known = lw_intern_count(&seen);
         if (!lw_table_is_measured(table, sample->repetition, selection->with_warmup) ||
-            lw_intern(&seen, LW_SPAN_OF(visit)) < known)
+            lw_intern(&seen, LW_SPAN_OF(line)) < known)
             continue;
         const uint32_t key[] = {table->repetitions.items[sample->repetition].case_id,
                                 lw_table_add_place(table, sample->location, figures->by), parent};
@@ -231,7 +237,7 @@ double lw_figure_location_mean(const struct lw_figure *figure)
         return NAN;
     if (figure->visits > 0 && !figure->missing)
         return (double)(figure->total / (long double)figure->visits);
-    if (figure->locations <= 1)
+    if (figure->abreast <= 1)
         return (double)figure->mean;
-    return (double)figure->total / ((double)figure->samples * figure->locations);
+    return (double)figure->total / ((double)figure->samples * figure->abreast);
 }

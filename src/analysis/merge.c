@@ -39,33 +39,35 @@ static size_t gather(struct part *parts, size_t count, enum gathering how)
     return kept;
 }
 
-static bool is_successor(const struct lw_location *location)
-{
-    return location->first_process != LW_NO_ID || location->first_thread != LW_NO_ID;
-}
-
-/* Moves a location to that of the first in its line. */
-static void go_to_first(uint32_t *number, uint32_t *first)
-{
-    *number = *first != LW_NO_ID ? *first : *number;
-    *first = LW_NO_ID;
-}
-
-/* Threads in turn add up. So do processes in turn, each as its slowest place that `axes` join. */
-static size_t add_successors(struct part *parts, size_t count, uint32_t axes)
+/*
+ * Gathers the threads of each line, then the places of each process that `axes` do not keep apart,
+ * then the processes of each line.
+ */
+static size_t gather_lines(struct part *parts, size_t count, uint32_t axes, enum gathering in_turn,
+                           enum gathering abreast)
 {
     for (struct part *part = parts; part < parts + count; part++)
-        go_to_first(&part->at.on[LW_AXIS_THREAD], &part->at.first_thread);
-    count = gather(parts, count, ADD);
+        lw_location_go_to_first(&part->at, LW_AXIS_THREAD);
+    count = gather(parts, count, in_turn);
     for (struct part *part = parts; part < parts + count; part++) {
         const uint32_t first_process = part->at.first_process;
         part->at = lw_location_on(part->at, axes | owners[LW_EXTENT_PROCESS]);
         part->at.first_process = first_process;
     }
-    count = gather(parts, count, KEEP_LARGEST);
+    count = gather(parts, count, abreast);
     for (struct part *part = parts; part < parts + count; part++)
-        go_to_first(&part->at.on[LW_AXIS_PROCESS], &part->at.first_process);
-    return gather(parts, count, ADD);
+        lw_location_go_to_first(&part->at, LW_AXIS_PROCESS);
+    return gather(parts, count, in_turn);
+}
+
+/* Frees the parts. */
+static long double sum_of(struct part *parts, size_t count)
+{
+    long double sum = 0;
+    for (size_t i = 0; i < count; i++)
+        sum += parts[i].value;
+    free(parts);
+    return sum;
 }
 
 static struct part *parts_of(const struct lw_table *table, const uint32_t *samples, size_t count)
@@ -85,27 +87,18 @@ static long double sum_once(const struct lw_table *table, const uint32_t *sample
 {
     struct part *parts = parts_of(table, samples, count);
     if (has_successors)
-        count = add_successors(parts, count, axes);
+        count = gather_lines(parts, count, axes, ADD, KEEP_LARGEST);
     for (size_t i = 0; i < count; i++)
         parts[i].at = lw_location_on(parts[i].at, axes);
-    count = gather(parts, count, KEEP_LARGEST);
-    long double sum = 0;
-    for (size_t i = 0; i < count; i++)
-        sum += parts[i].value;
-    free(parts);
-    return sum;
+    return sum_of(parts, gather(parts, count, KEEP_LARGEST));
 }
 
 static uint32_t count_abreast(const struct lw_table *table, const uint32_t *samples, size_t count)
 {
     struct part *parts = parts_of(table, samples, count);
-    for (struct part *part = parts; part < parts + count; part++) {
-        go_to_first(&part->at.on[LW_AXIS_THREAD], &part->at.first_thread);
-        go_to_first(&part->at.on[LW_AXIS_PROCESS], &part->at.first_process);
-    }
-    count = gather(parts, count, ADD);
-    free(parts);
-    return (uint32_t)count;
+    for (size_t i = 0; i < count; i++)
+        parts[i].value = 1;
+    return (uint32_t)sum_of(parts, gather_lines(parts, count, 0, KEEP_LARGEST, ADD));
 }
 
 struct lw_merged lw_merge(const struct lw_table *table, const uint32_t *samples, size_t count)
@@ -119,7 +112,8 @@ struct lw_merged lw_merge(const struct lw_table *table, const uint32_t *samples,
         merged.flags |= sample->flags;
         if (isnan(sample->value))
             merged.missing = lw_table_detail(table, sample->detail)->missing;
-        has_successors |= count > 1 && is_successor(lw_table_location(table, sample->location));
+        has_successors |=
+            count > 1 && lw_location_is_successor(lw_table_location(table, sample->location));
         merged.total += value;
         largest = LW_MAX(largest, value);
         merged.low = LW_MIN(merged.low, sample->value);

@@ -3,8 +3,6 @@
 #include "analysis/groups.h"
 #include "analysis/mpi.h"
 
-#include <math.h>
-
 /* A launch's totals for one case. */
 struct pass {
     double own_seconds, top_level_seconds; /* 0 if there is none */
@@ -29,31 +27,35 @@ static bool is_top_level(const struct lw_table *table, uint32_t id)
            strcmp(lw_table_text(table, phase->name), LW_MPI_OUTSIDE) != 0;
 }
 
-/* As in a report, a time is that of the slowest location, and missing if any location's is. */
+static int compare_samples(const void *a, const void *b, void *context)
+{
+    const struct lw_sample *samples = context;
+    const struct lw_sample *x = &samples[*(const uint32_t *)a], *y = &samples[*(const uint32_t *)b];
+    return x->repetition != y->repetition ? LW_COMPARE(x->repetition, y->repetition)
+                                          : LW_COMPARE(x->phase, y->phase);
+}
+
 static void find_times(struct pass *passes, const struct lw_table *table)
 {
-    struct lw_intern keys = {0};
-    LW_ARRAY(double) slowest = {0};
-    LW_EACH(sample, &table->samples) {
-        if (!is_outside(table, sample->repetition) ||
-            !lw_metric_is(table, sample->metric, "time", "s") ||
-            (sample->phase != LW_ROOT && !is_top_level(table, sample->phase)))
-            continue;
-        const uint32_t key[] = {sample->repetition, sample->phase};
-        const uint32_t id = lw_intern(&keys, LW_SPAN_OF(key));
-        (void)lw_array_extend(&slowest, (size_t)id + 1);
-        if (isnan(sample->value) || sample->value > slowest.items[id])
-            slowest.items[id] = sample->value;
+    struct lw_sample *samples = table->samples.items;
+    LW_ARRAY(uint32_t) ids = {0};
+    for (uint32_t id = 0; id < table->samples.count; id++)
+        if (is_outside(table, samples[id].repetition) &&
+            lw_metric_is(table, samples[id].metric, "time", "s") &&
+            (samples[id].phase == LW_ROOT || is_top_level(table, samples[id].phase)))
+            (void)lw_array_push(&ids, id);
+    if (ids.count > 1)
+        qsort_r(ids.items, ids.count, sizeof *ids.items, compare_samples, samples);
+    for (size_t first = 0, end = 0; first < ids.count; first = end) {
+        while (end < ids.count && compare_samples(&ids.items[first], &ids.items[end], samples) == 0)
+            end++;
+        const struct lw_sample *sample = &samples[ids.items[first]];
+        struct pass *pass = &passes[sample->repetition];
+        const double seconds = (double)lw_merge(table, ids.items + first, end - first).value;
+        if (seconds > 0)
+            *(sample->phase == LW_ROOT ? &pass->own_seconds : &pass->top_level_seconds) += seconds;
     }
-    for (uint32_t id = 0; id < slowest.count; id++) {
-        const uint32_t *key = lw_intern_object(&keys, id);
-        struct pass *pass = &passes[key[0]];
-        if (!isnan(slowest.items[id]))
-            *(key[1] == LW_ROOT ? &pass->own_seconds : &pass->top_level_seconds) +=
-                slowest.items[id];
-    }
-    lw_intern_free(&keys);
-    lw_array_free(&slowest);
+    lw_array_free(&ids);
 }
 
 /* An imported table may put unrelated cases, each with a time of its own, into one launch. */

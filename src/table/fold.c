@@ -32,6 +32,7 @@ struct lw_folder {
     uint32_t location, place;     /* the latest, and it on the axes that are kept apart */
     struct lw_intern keys;
     LW_ARRAY(struct sum) sums;
+    bool has_successors;
     size_t first_margin; /* of this stream */
     /* By parent and by name: 1 + the place of the last margin, which leads to those before it. */
     LW_ARRAY(uint32_t) parents, names;
@@ -240,6 +241,7 @@ bool lw_folder_take(struct lw_folder *folder, const struct lw_sample *sample, lo
         return true;
     const struct lw_phase *phase = lw_table_phase(table, sample->phase);
     const uint32_t launch = folder->launch, location = sample->location;
+    folder->has_successors |= lw_location_is_successor(lw_table_location(table, location));
     (void)lw_array_extend(&folder->parents, (size_t)phase->parent + 1);
     (void)lw_array_extend(&folder->names, (size_t)phase->name + 1);
     add_margin(folder, &folder->parents.items[phase->parent],
@@ -274,6 +276,11 @@ static void add_to_table(struct lw_table *table, struct sum *sum)
 
 void lw_folder_finish(struct lw_folder *folder)
 {
+    /* Adding them up would need each rank's times, which a fold is there to drop. */
+    if (folder->has_successors)
+        lw_table_warn(folder->table, "folded-turns",
+                      "threads or processes made MPI calls one after another. In a launch this "
+                      "large a call has the time of the slowest, not their sum; use --by rank");
     LW_EACH(sum, &folder->sums) {
         add_to_table(folder->table, sum);
         lw_array_free(&sum->buckets);

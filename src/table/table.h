@@ -224,6 +224,19 @@ static inline const struct lw_parameter *lw_parameter_among(const struct lw_para
     return NULL;
 }
 
+static inline bool lw_location_is_successor(const struct lw_location *location)
+{
+    return location->first_process != LW_NO_ID || location->first_thread != LW_NO_ID;
+}
+
+/* Moves a location's process or thread to the first of its line. */
+static inline void lw_location_go_to_first(struct lw_location *location, enum lw_axis axis)
+{
+    uint32_t *first = axis == LW_AXIS_PROCESS ? &location->first_process : &location->first_thread;
+    location->on[axis] = *first != LW_NO_ID ? *first : location->on[axis];
+    *first = LW_NO_ID;
+}
+
 static inline bool lw_axis_is_text(enum lw_axis axis)
 {
     return axis == LW_AXIS_NODE || axis == LW_AXIS_DEVICE;

@@ -49,6 +49,7 @@ TEST(threads_still_add_up_once_their_numbers_repeat)
 TEST(processes_in_turn_add_up)
 {
     assert_adds_up(measure("sh -c 'for i in 1 2 3; do act " WORK "; done'"), 3);
+    assert_adds_up(measure("sh -c 'act " WORK "; act thread { " WORK " }'"), 2);
     assert_adds_up(measure("act loop 3 { fork { loop 2 { thread { " WORK " } } } }"), 6);
 }
 
@@ -110,4 +111,34 @@ TEST(compare_sees_a_program_that_is_run_more_often)
     const json_t *rows = json_object_get(
         parse_json(shell("lapwing compare --across k s --phase a -f json").out), "rows");
     assert_true(number_in(json_array_get(rows, 0), "new") >= 0.0249);
+}
+
+TEST(the_cores_of_processes_in_turn_add_up)
+{
+    write_file("in.csv", "phase,process,first_process,device,core,metric,unit,kind,value\n"
+                         "a,0,,d,0,cycles,,duration,100\na,1,0,d,0,cycles,,duration,260\n"
+                         "a,0,,d,1,cycles,,duration,50\na,1,0,d,1,cycles,,duration,20\n");
+    const char *text = shell_ok("lapwing report in.csv --by core").out;
+    assert_contains(text, " 360");
+    assert_lacks(text, " 180");
+}
+
+TEST(threads_in_turn_stand_in_for_a_launch_without_a_time_by_their_sum)
+{
+    write_file("in.csv", "launch,benchmark,phase,thread,first_thread,metric,unit,value\n"
+                         "x,,,,,time,s,10\nx,,a,1,,time,s,2\n"
+                         "y,,a,1,,time,s,4\ny,,a,2,1,time,s,6\n");
+    assert_contains(shell_ok("lapwing report in.csv").out, " 60.0%");
+}
+
+TEST(a_launch_that_is_too_large_to_add_up_its_mpi_calls_says_so)
+{
+    need_plain_build("a thousand forks are slow");
+    assert_int_equal(
+        count_warnings(measure("act loop 1030 { fork { begin MPI_Send pop } }"), "folded-turns"),
+        1);
+    const json_t *report = report_of("launch-1 --by rank");
+    assert_int_equal(count_warnings(report, "folded-turns"), 0);
+    assert_near(figure_of(report, "MPI_Send", "time", "median"),
+                figure_of(report, "MPI_Send", "time", "total"), 1e-6);
 }
