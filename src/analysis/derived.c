@@ -49,24 +49,19 @@ static struct lw_span name_of(const struct lw_table *table, uint32_t metric)
     return lw_intern_key(&table->texts, lw_table_metric(table, metric)->name);
 }
 
-/* Whether a rule divides `metric`. If so, `under` gets the name of what it is divided by. */
+/* Whether a rule divides `metric`. If so, `captured` gets what its "*" stands for. */
 static bool divides(const struct rule *rule, const struct lw_table *table, uint32_t metric,
-                    struct lw_buffer *under)
+                    struct lw_span *captured)
 {
     const struct lw_span name = name_of(table, metric);
-    struct lw_span captured;
-    if (!memchr(name.data, ':', name.size) || !capture(rule->over, name, &captured) ||
-        strcmp(lw_table_text(table, lw_table_metric(table, metric)->unit), rule->over_unit) != 0)
-        return false;
-    fill_in(under, "", rule->under, captured);
-    return true;
+    return memchr(name.data, ':', name.size) && capture(rule->over, name, captured) &&
+           strcmp(lw_table_text(table, lw_table_metric(table, metric)->unit), rule->over_unit) == 0;
 }
 
-static uint32_t add_metric(const struct rule *rule, struct lw_table *table, uint32_t over)
+static uint32_t add_metric(const struct rule *rule, struct lw_table *table, uint32_t over,
+                           struct lw_span captured)
 {
-    struct lw_span captured = {0};
     struct lw_buffer name = {0};
-    capture(rule->over, name_of(table, over), &captured);
     fill_in(&name, PREFIX, rule->name, captured);
     const uint32_t id = lw_table_add_metric(table, lw_buffer_span(&name), lw_span(rule->unit),
                                             LW_KIND_GAUGE, lw_table_metric(table, over)->extent);
@@ -86,12 +81,14 @@ void lw_derived_declare(struct lw_table *table)
     }
     for (uint32_t over = 0; over < count; over++)
         for (const struct rule *rule = rules; rule < rules + LW_COUNT_OF(rules); rule++) {
-            if (!divides(rule, table, over, &under))
+            struct lw_span captured;
+            if (!divides(rule, table, over, &captured))
                 continue;
+            fill_in(&under, "", rule->under, captured);
             const uint32_t key[] = {lw_intern_find(&table->texts, lw_buffer_span(&under)),
                                     lw_intern_find(&table->texts, lw_span(rule->under_unit))};
             if (lw_intern_find(&stored, LW_SPAN_OF(key)) != LW_NO_ID)
-                add_metric(rule, table, over);
+                add_metric(rule, table, over, captured);
         }
     lw_buffer_free(&under);
     lw_intern_free(&stored);
@@ -196,14 +193,16 @@ static void apply(struct deriver *deriver, const struct rule *rule, struct block
                   const struct lw_group *over)
 {
     struct lw_table *table = deriver->table;
+    struct lw_span captured;
+    if (!divides(rule, table, over->metric, &captured))
+        return;
+    fill_in(&deriver->name, "", rule->under, captured);
     const struct lw_group *under =
-        divides(rule, table, over->metric, &deriver->name)
-            ? find_group(table, block, lw_buffer_text(&deriver->name), rule->under_unit)
-            : NULL;
+        find_group(table, block, lw_buffer_text(&deriver->name), rule->under_unit);
     if (!under)
         return;
     struct lw_group group = *over;
-    group.metric = add_metric(rule, table, over->metric);
+    group.metric = add_metric(rule, table, over->metric, captured);
     /* An input may have a figure of this name already. */
     if (find_group(table, block, name_of(table, group.metric).data, rule->unit))
         return;
@@ -232,11 +231,12 @@ static struct block block_at(const struct lw_group *first, const struct lw_group
     return (struct block){first, end};
 }
 
-static bool has_dividend(const struct lw_table *table, struct lw_buffer *scratch)
+static bool has_dividend(const struct lw_table *table)
 {
+    struct lw_span captured;
     for (uint32_t id = 0; id < lw_intern_count(&table->metrics); id++)
         for (size_t i = 0; i < LW_COUNT_OF(rules); i++)
-            if (divides(&rules[i], table, id, scratch))
+            if (divides(&rules[i], table, id, &captured))
                 return true;
     return false;
 }
@@ -245,7 +245,7 @@ void lw_derived_add(struct lw_groups *groups, struct lw_table *table)
 {
     struct deriver deriver = {table, .groups = groups};
     /* Most tables have none, which spares a copy of the groups. */
-    if (groups->all.count == 0 || !has_dividend(table, &deriver.name))
+    if (groups->all.count == 0 || !has_dividend(table))
         return;
     find_inner_costs(&deriver);
     const struct lw_group *limit = groups->all.items + groups->all.count;

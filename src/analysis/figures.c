@@ -209,7 +209,6 @@ void lw_figures_find(struct lw_figures *figures, struct lw_table *table,
             (void)lw_array_push(&figures->rows, row);
     }
     add_throughput(figures, table);
-    lw_wholes_find(&figures->wholes, table, selection->cases);
     if (by & (1U << LW_AXIS_CORE | 1U << LW_AXIS_LANE))
         count_visits(figures, table, selection);
     lw_array_free(&values);
@@ -219,7 +218,6 @@ void lw_figures_find(struct lw_figures *figures, struct lw_table *table,
 void lw_figures_free(struct lw_figures *figures)
 {
     lw_cases_free(&figures->cases);
-    lw_wholes_free(&figures->wholes);
     lw_array_free(&figures->rows);
 }
 

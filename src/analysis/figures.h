@@ -4,7 +4,6 @@
 
 #include "analysis/calls.h"
 #include "analysis/groups.h"
-#include "analysis/wholes.h"
 
 /* Reals are in the metric's unit, and NaN where they are unknown or do not apply. */
 struct lw_figure {
@@ -38,7 +37,6 @@ struct lw_figure {
 struct lw_figures {
     uint32_t by;
     struct lw_cases cases;
-    struct lw_wholes wholes;
     LW_ARRAY(struct lw_figure) rows; /* in the order of struct lw_groups */
 };
 

@@ -6,7 +6,6 @@
 /* A launch's totals for one case. */
 struct pass {
     double own_seconds, top_level_seconds; /* 0 if there is none */
-    bool is_counted;
 };
 
 struct lender {
@@ -70,11 +69,12 @@ static uint32_t pass_with_whole(const struct lw_table *table, const struct lende
                : pass;
 }
 
-void lw_wholes_find(struct lw_wholes *wholes, const struct lw_table *table, const bool *cases)
+void lw_wholes_find(struct lw_wholes *wholes, const struct lw_table *table)
 {
     const struct lw_repetition *all = table->repetitions.items;
     const uint32_t case_count = lw_intern_count(&table->cases);
-    *wholes = (struct lw_wholes){.case_seconds = lw_allocate(case_count, sizeof(double))};
+    *wholes = (struct lw_wholes){lw_allocate(case_count, sizeof *wholes->case_seconds),
+                                 lw_allocate(table->repetitions.count, sizeof *wholes->of_pass)};
     struct pass *passes = lw_allocate(table->repetitions.count, sizeof *passes);
     struct lender *lenders = lw_allocate(table->launches.count, sizeof *lenders);
     bool *is_timed = lw_allocate(case_count, sizeof *is_timed);
@@ -82,26 +82,40 @@ void lw_wholes_find(struct lw_wholes *wholes, const struct lw_table *table, cons
     for (uint32_t id = 0; id < table->repetitions.count; id++)
         if (passes[id].own_seconds > 0)
             lenders[all[id].launch] = (struct lender){id, lenders[all[id].launch].candidates + 1};
-    for (uint32_t id = 0; id < table->repetitions.count; id++)
-        if (is_outside(table, id) && cases[all[id].case_id])
-            is_timed[all[id].case_id] |=
-                passes[pass_with_whole(table, lenders, id)].own_seconds > 0;
     for (uint32_t id = 0; id < table->repetitions.count; id++) {
-        if (!is_timed[all[id].case_id] || !is_outside(table, id))
-            continue;
-        struct pass *whole = &passes[pass_with_whole(table, lenders, id)];
-        const double seconds =
-            whole->own_seconds > 0 ? whole->own_seconds : whole->top_level_seconds;
-        wholes->case_seconds[all[id].case_id] += seconds;
-        wholes->seconds += whole->is_counted ? 0 : seconds;
-        whole->is_counted = true;
+        const uint32_t pass = is_outside(table, id) ? pass_with_whole(table, lenders, id) : id;
+        wholes->of_pass[id] = (struct lw_whole){pass, passes[pass].own_seconds};
+        is_timed[all[id].case_id] |= passes[pass].own_seconds > 0;
+    }
+    for (uint32_t id = 0; id < table->repetitions.count; id++) {
+        struct lw_whole *whole = &wholes->of_pass[id];
+        if (whole->seconds == 0 && is_timed[all[id].case_id])
+            whole->seconds = passes[id].top_level_seconds;
+        wholes->case_seconds[all[id].case_id] += whole->seconds;
     }
     free(is_timed);
     free(lenders);
     free(passes);
 }
 
+double lw_wholes_recounted_seconds(const struct lw_wholes *wholes, const struct lw_table *table,
+                                   const bool *cases)
+{
+    bool *is_counted = lw_allocate(table->repetitions.count, sizeof *is_counted);
+    double seconds = 0;
+    for (uint32_t id = 0; id < table->repetitions.count; id++) {
+        if (!cases[table->repetitions.items[id].case_id])
+            continue;
+        const struct lw_whole *whole = &wholes->of_pass[id];
+        seconds += is_counted[whole->pass] ? whole->seconds : 0;
+        is_counted[whole->pass] = true;
+    }
+    free(is_counted);
+    return seconds;
+}
+
 void lw_wholes_free(struct lw_wholes *wholes)
 {
     free(wholes->case_seconds);
+    free(wholes->of_pass);
 }

@@ -13,11 +13,16 @@
  */
 struct lw_wholes {
     double *case_seconds; /* by case id */
-    double seconds;       /* of all the cases, with each launch counted once */
+    struct lw_whole {
+        uint32_t pass; /* the one whose time this is */
+        double seconds;
+    } * of_pass; /* by repetition id */
 };
 
-/* `cases` has a flag for each case id. */
-void lw_wholes_find(struct lw_wholes *wholes, const struct lw_table *table, const bool *cases);
+void lw_wholes_find(struct lw_wholes *wholes, const struct lw_table *table);
+/* What a sum over cases has of a launch more than once. `cases` has a flag for each case id. */
+double lw_wholes_recounted_seconds(const struct lw_wholes *wholes, const struct lw_table *table,
+                                   const bool *cases);
 void lw_wholes_free(struct lw_wholes *wholes);
 
 #endif

@@ -4,9 +4,9 @@
 
 #include "record/chunk.h"
 
-/* All zeroes has seen nothing. */
 #define LW_DPU_FACT "dpu_library" /* from dpu/layer/calls.c */
 
+/* All zeroes has seen nothing. */
 struct lw_recap {
     uint64_t ended; /* supervisors */
     bool has_failed_check, is_emulated;

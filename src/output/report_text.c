@@ -1,3 +1,4 @@
+#include "analysis/wholes.h"
 #include "base/text.h"
 #include "output/labels.h"
 #include "output/matrix.h"
@@ -12,6 +13,7 @@ struct page {
     const struct lw_report *report;
     struct lw_buffer text;
     struct lw_sheet sheet;
+    struct lw_wholes wholes;
     struct lw_intern places; /* their labels */
 };
 
@@ -137,7 +139,7 @@ static void add_case(struct page *page, const struct lw_case_counts *counts,
     for (size_t i = 0; i < count; i++)
         if (!lw_report_is_lap(page->report, &rows[i]) && !lw_report_mpi_has(page->report, &rows[i]))
             add_row(page, &rows[i]);
-    page->sheet.launch_seconds = page->report->figures->wholes.case_seconds[counts->case_id];
+    page->sheet.launch_seconds = page->wholes.case_seconds[counts->case_id];
     lw_sheet_flush(&page->sheet,
                    lw_table_case(page->report->table, counts->case_id)->benchmark != LW_NO_ID, true,
                    page->report->colour, &page->text);
@@ -199,6 +201,7 @@ void lw_report_write_text(const struct lw_report *report, FILE *out)
     const struct lw_figures *figures = report->figures;
     struct page page = {report, .sheet = {.describe = describe_phase, .context = report->table}};
     bool is_first = true;
+    lw_wholes_find(&page.wholes, report->table);
     add_heading(&page);
     write_out(&page, out, &is_first);
     struct lw_stretch rest = {figures->cases.shown.items, figures->cases.shown.count,
@@ -222,5 +225,6 @@ void lw_report_write_text(const struct lw_report *report, FILE *out)
     write_out(&page, out, &is_first);
     lw_buffer_free(&page.text);
     lw_sheet_free(&page.sheet);
+    lw_wholes_free(&page.wholes);
     lw_intern_free(&page.places);
 }

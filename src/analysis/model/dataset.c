@@ -25,7 +25,15 @@ static double number_of(const struct lw_table *table, const struct lw_parameter 
     return value.type == LW_VALUE_REAL && isfinite(value.real) ? value.real : NAN;
 }
 
-static size_t find_label(const struct lw_dataset *dataset, uint32_t name)
+const struct lw_variable *lw_dataset_variable(const struct lw_dataset *dataset, uint32_t name)
+{
+    LW_EACH(variable, &dataset->variables)
+        if (variable->name == name)
+            return variable;
+    return NULL;
+}
+
+size_t lw_dataset_label(const struct lw_dataset *dataset, uint32_t name)
 {
     size_t label = 0;
     while (label < dataset->labels.count && dataset->labels.items[label] != name)
@@ -41,7 +49,7 @@ static void add_names(struct lw_dataset *dataset, const struct lw_table *table, 
     for (size_t i = 0; i < count; i++) {
         const uint32_t name = parameters[i].name;
         if (parameters[i].type == LW_VALUE_TEXT &&
-            find_label(dataset, name) == dataset->labels.count)
+            lw_dataset_label(dataset, name) == dataset->labels.count)
             (void)lw_array_push(&dataset->labels, name);
         else if (with_variables && !isnan(number_of(table, &parameters[i])))
             (void)lw_array_push(&dataset->variables, (struct lw_variable){.name = name});
@@ -64,7 +72,7 @@ static void place_point(struct lw_dataset *dataset, const struct lw_table *table
         if (!isnan(number))
             *x++ = number;
         else if (parameters[i].type == LW_VALUE_TEXT)
-            labels[find_label(dataset, parameters[i].name)] = (uint32_t)parameters[i].bits;
+            labels[lw_dataset_label(dataset, parameters[i].name)] = (uint32_t)parameters[i].bits;
     }
 }
 

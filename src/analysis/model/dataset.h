@@ -54,6 +54,10 @@ struct lw_dataset_list {
 void lw_dataset_find(struct lw_dataset_list *list, struct lw_table *table,
                      const struct lw_selection *selection);
 void lw_dataset_free(struct lw_dataset *dataset);
+/* NULL if it has no variable of this name. */
+const struct lw_variable *lw_dataset_variable(const struct lw_dataset *dataset, uint32_t name);
+/* The place of this name among the labels, or their count. */
+size_t lw_dataset_label(const struct lw_dataset *dataset, uint32_t name);
 /* Fills in what the points imply: the variables' ranges and leaders, and the floor. */
 void lw_dataset_survey(struct lw_dataset *dataset);
 /* Sorts `values`, moves the distinct ones to the front, and counts them. */

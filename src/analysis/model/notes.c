@@ -62,14 +62,14 @@ static void note_error(struct lw_model *model)
 
 static bool is_constant(const struct lw_dataset *dataset, uint32_t name)
 {
-    LW_EACH(variable, &dataset->variables)
-        if (variable->name == name)
-            return variable->levels < 2;
-    for (size_t label = 0; label < dataset->labels.count; label++)
-        if (dataset->labels.items[label] == name)
-            LW_EACH(point, &dataset->points)
-                if (point->labels[label] != dataset->points.items[0].labels[label])
-                    return false;
+    const struct lw_variable *variable = lw_dataset_variable(dataset, name);
+    if (variable)
+        return variable->levels < 2;
+    const size_t label = lw_dataset_label(dataset, name);
+    if (label < dataset->labels.count)
+        LW_EACH(point, &dataset->points)
+            if (point->labels[label] != dataset->points.items[0].labels[label])
+                return false;
     return true;
 }
 

@@ -286,17 +286,6 @@ void lw_prediction_note_variables(struct lw_intern *known, const struct lw_model
     }
 }
 
-static bool has_parameter(const struct lw_dataset *dataset, uint32_t name)
-{
-    LW_EACH(variable, &dataset->variables)
-        if (variable->name == name)
-            return true;
-    LW_EACH(label, &dataset->labels)
-        if (*label == name)
-            return true;
-    return false;
-}
-
 void lw_prediction_defer(struct lw_prediction *prediction, const struct lw_model *model,
                          const struct lw_table *table, const struct lw_question *question,
                          const struct lw_intern *known)
@@ -305,7 +294,8 @@ void lw_prediction_defer(struct lw_prediction *prediction, const struct lw_model
     LW_EACH(setting, &question->settings) {
         const uint32_t key[] = {dataset->benchmark, dataset->phase, dataset->metric, setting->name};
         if (!isnan(prediction->value) && lw_intern_find(known, LW_SPAN_OF(key)) != LW_NO_ID &&
-            !has_parameter(dataset, setting->name))
+            !lw_dataset_variable(dataset, setting->name) &&
+            lw_dataset_label(dataset, setting->name) == dataset->labels.count)
             extrapolate(prediction, "these cases have no %s, and those of another model do",
                         lw_table_parameter_name(table, setting->name));
     }

@@ -38,7 +38,7 @@ static int standing_of(const struct lw_table *table, const struct lw_figure *row
 static void survey(const struct lw_outline *outline, struct lw_outline_case *shown)
 {
     const struct lw_table *table = outline->page.table;
-    const double launch_seconds = outline->figures->wholes.case_seconds[shown->counts->case_id];
+    const double launch_seconds = outline->wholes.case_seconds[shown->counts->case_id];
     double whole = 0, top_level = 0;
     int best = -1;
     LW_EACH(row, &shown->merged) {
@@ -107,6 +107,7 @@ void lw_outline_init(struct lw_outline *outline, const struct lw_report *report)
         lw_figures_find(&outline->own_figures, report->table, report->selection, 0);
         outline->figures = &outline->own_figures;
     }
+    lw_wholes_find(&outline->wholes, table);
     LW_EACH(counts, &outline->figures->cases.shown) {
         struct lw_outline_case shown = {
             counts, .merged = lw_case_rows_of(outline->figures, counts->case_id),
@@ -132,6 +133,7 @@ void lw_outline_init(struct lw_outline *outline, const struct lw_report *report)
 void lw_outline_free(struct lw_outline *outline)
 {
     lw_figures_free(&outline->own_figures);
+    lw_wholes_free(&outline->wholes);
     lw_array_free(&outline->cases);
     lw_array_free(&outline->benchmarks);
 }

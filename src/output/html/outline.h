@@ -2,6 +2,7 @@
 #ifndef LW_OUTPUT_HTML_OUTLINE_H
 #define LW_OUTPUT_HTML_OUTLINE_H
 
+#include "analysis/wholes.h"
 #include "output/html/page.h"
 #include "output/report.h"
 
@@ -33,6 +34,7 @@ struct lw_outline {
     const struct lw_report *report;
     const struct lw_figures *figures; /* merged */
     struct lw_figures own_figures;
+    struct lw_wholes wholes;
     LW_ARRAY(struct lw_outline_case)
     cases; /* in order, without those of which nothing is selected */
     LW_ARRAY(struct lw_outline_benchmark) benchmarks;

@@ -55,18 +55,14 @@ static double rest_of(const struct lw_table *table, const struct lw_outline_case
 }
 
 /* Outside repetitions, several cases may have the time of one launch. */
-static double find_recounted_seconds(const struct lw_table *table,
+static double find_recounted_seconds(const struct lw_outline *outline,
                                      const struct lw_outline_benchmark *benchmark)
 {
+    const struct lw_table *table = outline->page.table;
     bool *cases = lw_allocate(lw_intern_count(&table->cases), sizeof *cases);
     LW_EACH(shown, &benchmark->cases)
         cases[shown->counts->case_id] = true;
-    struct lw_wholes wholes;
-    lw_wholes_find(&wholes, table, cases);
-    double seconds = -wholes.seconds;
-    LW_EACH(shown, &benchmark->cases)
-        seconds += wholes.case_seconds[shown->counts->case_id];
-    lw_wholes_free(&wholes);
+    const double seconds = lw_wholes_recounted_seconds(&outline->wholes, table, cases);
     free(cases);
     return seconds;
 }
@@ -81,7 +77,7 @@ static struct portions find_portions(const struct lw_outline *outline,
     LW_EACH(shown, &benchmark->cases)
         portions.whole_seconds += shown->whole_seconds;
     if (benchmark->id == LW_NO_ID)
-        portions.whole_seconds -= find_recounted_seconds(table, benchmark);
+        portions.whole_seconds -= find_recounted_seconds(outline, benchmark);
     LW_EACH(listed, &benchmark->cases) {
         /* The phase round this case's may have ended under other parameters. */
         struct lw_outline_case shown = *listed;
