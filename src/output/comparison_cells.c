@@ -6,6 +6,15 @@
 
 #include <math.h>
 
+const char *lw_verdict_word(const struct lw_comparison *comparison, enum lw_verdict verdict)
+{
+    if (verdict == LW_UNMATCHED)
+        return "on one side only";
+    if (comparison->goes_beyond_speed && (verdict == LW_SLOWER || verdict == LW_FASTER))
+        return verdict == LW_SLOWER ? "worse" : "better";
+    return lw_verdict_names[verdict];
+}
+
 static void add_change(struct lw_buffer *out, double fraction)
 {
     if (isinf(fraction))
@@ -58,7 +67,7 @@ void lw_finding_fill(struct lw_buffer *cells, const struct lw_compared *compared
                      lw_format_count(finding->base_launches).text,
                      lw_format_count(finding->next_launches).text);
     lw_buffer_add_text(&cells[LW_CELL_VERDICT], finding->verdict != LW_UNMATCHED
-                                                    ? lw_verdict_names[finding->verdict]
+                                                    ? lw_verdict_word(compared->comparison, finding->verdict)
                                                 : finding->is_in_base ? "only in base"
                                                                       : "only in new");
     lw_flags_add(&cells[LW_CELL_NOTE], finding->flags);
@@ -108,7 +117,7 @@ void lw_comparison_add_tally(struct lw_buffer *out, const struct lw_comparison *
             continue;
         lw_buffer_printf(
             out, "%s%s %s", separator, lw_format_count(comparison->counts[order[i]]).text,
-            order[i] == LW_UNMATCHED ? "on one side only" : lw_verdict_names[order[i]]);
+            lw_verdict_word(comparison, order[i]));
         separator = ", ";
     }
     lw_buffer_add_char(out, '.');

@@ -18,6 +18,8 @@ enum lw_finding_cell {
     LW_FINDING_CELLS
 };
 
+/* For people. JSON keeps to `lw_verdict_names`, whatever the metric. */
+const char *lw_verdict_word(const struct lw_comparison *comparison, enum lw_verdict verdict);
 /* `cells` are LW_FINDING_CELLS empty buffers. */
 void lw_finding_fill(struct lw_buffer *cells, const struct lw_compared *compared,
                      const struct lw_finding *finding);

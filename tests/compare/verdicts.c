@@ -148,6 +148,22 @@ TEST(more_of_a_rate_is_faster_and_other_attributes_need_asking_for)
     comparison_of("base new --lower-is-better '*MBps'", 1);
 }
 
+TEST(more_joules_are_worse_and_not_slower_but_json_keeps_its_words)
+{
+    write_logs("base", "[::] A | | latency_us=20 energy_J=100\n");
+    write_logs("new", "[::] A | | latency_us=10 energy_J=200\n");
+    assert_contains(shell("lapwing compare base new").out, "5%: 1 faster.");
+    const char *both = "base new --metric latency_us --metric energy_J";
+    const char *text = shell("lapwing compare %s", both).out;
+    assert_contains(text, "5%: 1 worse, 1 better.");
+    assert_null(strstr(text, "slower"));
+    const char *page = shell("lapwing compare -f html %s", both).out;
+    assert_contains(page, "Verdict: <b class='slower'>worse</b>");
+    assert_contains(page, ">+100.0% worse<");
+    assert_contains(page, "<b class='faster'>better</b>");
+    assert_string_equal(string_in(comparison_of(both, 1), "verdict"), "slower");
+}
+
 TEST(a_count_is_no_rate_whatever_its_name)
 {
     write_file("a.csv", "metric,value,kind\npapi:PAPI_FP_OPS,100,count\n");

@@ -190,6 +190,9 @@ static void judge_all(struct court *court)
             judge(finding, find_bounds(court, finding->change.freedom, tests),
                   comparison->threshold);
         comparison->counts[finding->verdict]++;
+        comparison->goes_beyond_speed |=
+            (finding->verdict == LW_SLOWER || finding->verdict == LW_FASTER) &&
+            lw_metric_relevance(court->table, finding->topic.metric) == LW_TELLS_NOTHING;
         if (finding->verdict != LW_UNMATCHED)
             comparison->verdict = LW_MAX(comparison->verdict, finding->verdict);
     }

@@ -54,6 +54,7 @@ struct lw_comparison {
     uint64_t counts[LW_VERDICTS + 1];
     enum lw_verdict verdict;
     bool has_failed_check;
+    bool goes_beyond_speed; /* something changed that is no time or rate, such as joules */
 };
 
 /* Adds doubts to the table's warnings. Free the comparison even after a failure. */
