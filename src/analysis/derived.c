@@ -169,17 +169,6 @@ static void find_inner_costs(struct deriver *deriver)
     }
 }
 
-/* A phase's energy includes the reads inside it, and its time does not. A launch's time does. */
-static bool has_costly_reads(const struct deriver *deriver, const struct lw_group *time)
-{
-    const uint32_t key[] = {time->case_id, time->phase, time->place};
-    const uint32_t id = lw_intern_find(&deriver->cost_keys, LW_SPAN_OF(key));
-    const bool is_launch = time->phase == LW_ROOT &&
-                           lw_table_case(deriver->table, time->case_id)->benchmark == LW_NO_ID;
-    return !is_launch && id < deriver->inner_cost_seconds.count &&
-           deriver->inner_cost_seconds.items[id] > LW_COSTLY_SHARE * sum_of(time, deriver->table);
-}
-
 static const struct lw_group *find_group(const struct lw_table *table, struct block block,
                                          const char *name, const char *unit)
 {
@@ -187,6 +176,25 @@ static const struct lw_group *find_group(const struct lw_table *table, struct bl
         if (lw_metric_is(table, group->metric, name, unit))
             return group;
     return NULL;
+}
+
+/*
+ * A phase's energy includes the reads inside it, and its time does not. A launch's time does. Reads
+ * on other threads, and all in records from before 0.1.6, are known only by their paths.
+ */
+static bool has_costly_reads(const struct deriver *deriver, struct block block,
+                             const struct lw_group *time)
+{
+    const struct lw_table *table = deriver->table;
+    if (time->phase == LW_ROOT && lw_table_case(table, time->case_id)->benchmark == LW_NO_ID)
+        return false;
+    const uint32_t key[] = {time->case_id, time->phase, time->place};
+    const uint32_t id = lw_intern_find(&deriver->cost_keys, LW_SPAN_OF(key));
+    const long double by_paths =
+        id < deriver->inner_cost_seconds.count ? deriver->inner_cost_seconds.items[id] : 0;
+    const struct lw_group *recorded = find_group(table, block, LW_INNER_COST_METRIC, "s");
+    return fmaxl(by_paths, recorded ? sum_of(recorded, table) : 0) >
+           LW_COSTLY_SHARE * sum_of(time, table);
 }
 
 static void apply(struct deriver *deriver, const struct rule *rule, struct block block,
@@ -214,7 +222,7 @@ static void apply(struct deriver *deriver, const struct rule *rule, struct block
         .no_divisor = lw_table_add_text(table, lw_span("what it is divided by is 0 or absent")),
         .too_short = lw_table_add_text(
             table, lw_span("the phase is shorter than its counter's update period"))};
-    if (strcmp(rule->unit, "W") == 0 && has_costly_reads(deriver, under))
+    if (strcmp(rule->unit, "W") == 0 && has_costly_reads(deriver, block, under))
         ratio->withheld = lw_table_add_text(
             table, lw_span("reading the counters of inner phases is in the energy and not in the "
                            "time; choose this phase alone with --counter-phases"));

@@ -18,6 +18,11 @@ bool lw_metric_is(const struct lw_table *table, uint32_t metric, const char *nam
            lw_span_is(lw_intern_key(&table->texts, known->unit), unit);
 }
 
+bool lw_metric_is_cost(const struct lw_table *table, uint32_t metric)
+{
+    return lw_names_a_cost(lw_intern_key(&table->texts, lw_table_metric(table, metric)->name));
+}
+
 int lw_places_compare(const struct lw_table *table, uint32_t a, uint32_t b)
 {
     for (enum lw_axis axis = 0; axis < LW_AXES; axis++) {

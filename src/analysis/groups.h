@@ -46,5 +46,7 @@ struct lw_merged lw_group_merge_next(const struct lw_group *group, const struct 
 int lw_places_compare(const struct lw_table *table, uint32_t a, uint32_t b);
 bool lw_metric_is(const struct lw_table *table, uint32_t metric, const char *name,
                   const char *unit);
+/* Whether it tells of Lapwing's own time, and not of the program's. */
+bool lw_metric_is_cost(const struct lw_table *table, uint32_t metric);
 
 #endif

@@ -73,9 +73,9 @@ static void scale(const struct lw_counter *counter, struct lw_amount *amount)
     }
 }
 
-static void judge_stillness(const struct lw_counter *counter, struct lw_amount *amount,
-                            uint64_t elapsed_ns)
+static void judge_stillness(const struct lw_counter *counter, struct lw_amount *amount)
 {
+    const uint64_t elapsed_ns = amount->length_ns;
     const bool restless = counter->traits & LW_TRAIT_RESTLESS;
     const uint64_t period_ns =
         LW_MAX(counter->update_ns, counter->traits & LW_TRAIT_SLOW ? counter->poll_ns : 0);
@@ -108,7 +108,7 @@ static void count_between(const struct lw_counter *counter, const struct lw_read
     else if (amount->running_ns < amount->enabled_ns)
         scale(counter, amount);
     else if (amount->value == 0 && counter->update_ns > 0)
-        judge_stillness(counter, amount, end->time_ns - begin->time_ns);
+        judge_stillness(counter, amount);
 }
 
 void lw_amount_between(const struct lw_counter *counter, const struct lw_reading *begin,
@@ -124,7 +124,8 @@ void lw_amount_between(const struct lw_counter *counter, const struct lw_reading
         amount->too_short = end->flags & LW_FLAG_BELOW_RESOLUTION;
         return;
     }
-    if (end->time_ns - begin->time_ns < counter->update_ns)
+    amount->length_ns = end->time_ns - begin->time_ns;
+    if (amount->length_ns < counter->update_ns)
         amount->flags |= LW_FLAG_BELOW_RESOLUTION;
     const uint64_t samples = end->samples - begin->samples;
     if (counter->kind == LW_KIND_COUNT && !(counter->traits & LW_TRAIT_SPAN))
@@ -132,6 +133,15 @@ void lw_amount_between(const struct lw_counter *counter, const struct lw_reading
     else if (counter->kind == LW_KIND_GAUGE && samples > 1)
         amount->value = amount->counted =
             (uint64_t)LW_MIN((end->sum - begin->sum) / (double)samples + 0.5, 0x1p63);
+}
+
+/* A long span weighs more than a short one, so that mean watts times seconds are joules. */
+static uint64_t add_to_mean(struct lw_sum *sum, const struct lw_amount *more)
+{
+    const uint64_t weight_ns = LW_MAX(more->length_ns, 1);
+    sum->length_ns += weight_ns;
+    sum->mean += ((double)more->counted - sum->mean) * ((double)weight_ns / (double)sum->length_ns);
+    return sum->spans_with_value == 1 ? more->counted : (uint64_t)LW_MIN(sum->mean + 0.5, 0x1p63);
 }
 
 void lw_sum_add(struct lw_sum *sum, const struct lw_counter *counter, const struct lw_amount *more)
@@ -151,14 +161,15 @@ void lw_sum_add(struct lw_sum *sum, const struct lw_counter *counter, const stru
         sum->spans_with_value++;
         if (counter->kind == LW_KIND_PEAK) {
             total->counted = LW_MAX(total->counted, more->counted);
+        } else if (counter->kind == LW_KIND_GAUGE) {
+            total->counted = add_to_mean(sum, more);
         } else if (__builtin_add_overflow(total->counted, more->counted, &total->counted)) {
             total->counted = UINT64_MAX;
             total->flags |= LW_FLAG_SATURATED;
         }
     }
     total->missing = NULL;
-    total->value =
-        counter->kind == LW_KIND_GAUGE ? total->counted / sum->spans_with_value : total->counted;
+    total->value = total->counted;
     if (total->running_ns < total->enabled_ns)
         scale(counter, total);
 }

@@ -4,6 +4,9 @@
 
 #include "counters/source.h"
 
+/* Over this many of a counter's updates, one more or less is a tenth at most. */
+#define LW_ENOUGH_UPDATES 10
+
 /* What a counter measured over a span, or over several, in raw steps. */
 struct lw_amount {
     uint64_t value;
@@ -12,12 +15,14 @@ struct lw_amount {
     bool too_short;   /* it is missing only for that, and more spans may make up for it */
     uint64_t counted; /* the value before scaling */
     uint64_t enabled_ns, running_ns; /* as in a reading */
+    uint64_t length_ns;              /* of one span; 0 if its source is direct */
 };
 
 /* Spans of one counter, taken together. All zeroes is none. */
 struct lw_sum {
-    struct lw_amount amount; /* of a gauge, the mean over the spans */
-    uint64_t spans_with_value;
+    struct lw_amount amount; /* of a gauge, the mean over the time of the spans */
+    uint64_t spans_with_value, length_ns;
+    double mean; /* of a gauge */
 };
 
 /* One counter's history. All zeroes has seen nothing. */

@@ -7,7 +7,6 @@
 #define MICROWATTS_PER_WATT 1e6
 
 enum {
-    UPDATES_PER_WINDOW = 10, /* at least, so that one update more or less is a tenth at most */
     MOST_MOMENTS = 513       /* odd, so that halving keeps the first and the last */
 };
 
@@ -65,8 +64,6 @@ struct lw_power *lw_power_start(struct lw_meter *meter, const struct lw_counter_
         lw_allocate(counters->count, sizeof *power->now),
         .window_ns = SHORTEST_WINDOW_NS,
         .amounts = lw_allocate(MOST_MOMENTS * counters->count, sizeof *power->amounts)};
-    LW_EACH(counter, counters)
-        power->window_ns = LW_MAX(power->window_ns, UPDATES_PER_WINDOW * counter->update_ns);
     /* Without the thread there are no moments, and so no series. The totals do not need it. */
     (void)lw_poller_start(&power->poller, poll_energy, power);
     return power;
@@ -82,22 +79,25 @@ static void add_series(const struct lw_power *power, size_t index, struct lw_led
                                            LW_KIND_GAUGE,         counter->extent,
                                            LW_ENCODING_INTEGER,   MICROWATTS_PER_WATT};
     uint32_t id = 0;
-    for (size_t i = 1; i < power->moments; i++) {
+    /* A slow counter's window is several of the poller's. */
+    const size_t step = LW_MAX(
+        (LW_ENOUGH_UPDATES * counter->update_ns + power->window_ns - 1) / power->window_ns, 1);
+    for (size_t i = step; i < power->moments; i += step) {
         const struct lw_amount *end = &power->amounts[i * power->counters->count + index],
-                               *start = end - power->counters->count;
+                               *start = end - step * power->counters->count;
         /* The first moment follows the start too closely to have a value of its own. */
-        if ((start->missing && (i > 1 || !start->too_short)) || end->missing ||
+        if ((start->missing && (i > step || !start->too_short)) || end->missing ||
             end->value <= start->value || end->flags & LW_FLAG_SATURATED)
             continue;
         if (id == 0)
             lw_put_metric(&ledger->entries, id = ++ledger->metric_count, &metric);
         const double joules = (double)(end->value - start->value) / counter->per_unit;
         const double seconds =
-            (double)(power->times_ns[i] - power->times_ns[i - 1]) / LW_NS_PER_SECOND;
+            (double)(power->times_ns[i] - power->times_ns[i - step]) / LW_NS_PER_SECOND;
         const double microwatts = LW_MIN(joules / seconds * MICROWATTS_PER_WATT + 0.5, 0x1p63);
         lw_put_numbers(&ledger->entries, LW_ENTRY_POINT,
                        (const uint64_t[]){id, power->times_ns[i] - power->times_ns[0],
-                                          (uint64_t)microwatts, power->times_ns[i - 1]},
+                                          (uint64_t)microwatts, power->times_ns[i - step]},
                        ledger->has_timeline ? 4 : 3);
     }
     lw_buffer_free(&name);

@@ -270,7 +270,7 @@ static void add_group(struct page *page, const struct lw_sheet_row *first,
 {
     const struct lw_sheet_row *time = is_time(first) ? first : NULL;
     for (const struct lw_sheet_row *row = first; row < end; row++)
-        if (!row->is_hidden && !shows_as_rate(row, time) && !is_metric(row, LW_COST_METRIC, "s") &&
+        if (!row->is_hidden && !shows_as_rate(row, time) && !lw_names_a_cost(row->metric) &&
             after_tree == (row->phase == 0 && row != time))
             add_line(page, row, end);
 }

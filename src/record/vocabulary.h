@@ -8,6 +8,8 @@
 
 /* The time that reading a phase's counters took, which is left out of the phase's own. */
 #define LW_COST_METRIC "counters:read_time"
+/* Beside energy: the same for the phases inside one. That is in its joules, and not in its time. */
+#define LW_INNER_COST_METRIC "counters:inner_read_time"
 #define LW_COSTLY_SHARE 0.05 /* of a phase's time; more than this brings a warning */
 
 /* How the samples of one repetition merge across locations. */
@@ -52,6 +54,8 @@ extern const char *const lw_kind_names[LW_KINDS];
 extern const char *const lw_extent_names[LW_EXTENTS];
 extern const char *const lw_flag_names[LW_FLAG_BITS]; /* by bit number */
 
+/* Whether a metric tells of Lapwing's own time, and not of the program's. */
+bool lw_names_a_cost(struct lw_span metric);
 /* The position of `name` in one of the lists above, or -1. */
 int lw_vocabulary_find(const char *const *names, int count, struct lw_span name);
 /* Adds the names of `flags`, with a space between them. */

@@ -76,6 +76,12 @@ static uint32_t add_metric(const struct lw_counter *counter)
     return lw_dictionary_add_metric(&metric);
 }
 
+static uint32_t add_cost_metric(const char *name)
+{
+    return lw_dictionary_add_metric(&(struct lw_metric_entry){
+        lw_span(name), lw_span("s"), LW_KIND_DURATION, LW_EXTENT_THREAD, LW_ENCODING_TICKS, 0});
+}
+
 static void arrange(const struct lw_counter_list *list)
 {
     /* Reports show metrics in the order of their definition, which should be the user's. */
@@ -91,9 +97,11 @@ static void arrange(const struct lw_counter_list *list)
         }
         lw_choice.starts[part + 1] = sorted->count;
     }
-    lw_choice.cost_metric = lw_dictionary_add_metric(
-        &(struct lw_metric_entry){lw_span(LW_COST_METRIC), lw_span("s"), LW_KIND_DURATION,
-                                  LW_EXTENT_THREAD, LW_ENCODING_TICKS, 0});
+    bool has_energy = false;
+    LW_EACH(counter, list)
+        has_energy |= !counter->absent && strcmp(counter->unit, "J") == 0;
+    lw_choice.cost_metric = add_cost_metric(LW_COST_METRIC);
+    lw_choice.inner_cost_metric = has_energy ? add_cost_metric(LW_INNER_COST_METRIC) : LW_NO_ID;
 }
 
 void lw_choice_resolve(void)

@@ -22,6 +22,7 @@ struct lw_choice {
     struct lw_counter_list counters;
     size_t starts[LW_PARTS + 1];
     uint32_t *metrics, cost_metric;
+    uint32_t inner_cost_metric; /* LW_NO_ID without a counter of energy */
 };
 
 extern __attribute__((visibility("hidden"))) struct lw_choice lw_choice;

@@ -7,6 +7,7 @@
 #include "runtime/callgrind.h"
 #include "runtime/counts.h"
 #include "runtime/journal.h"
+#include "runtime/marker.h"
 #include "runtime/meters.h"
 #include "runtime/site.h"
 #include "runtime/spans.h"
@@ -48,14 +49,17 @@ static inline uint64_t cost_clock(void)
     return keeps_cost ? lw_clock_read(&lw_now.clock) : 0;
 }
 
-/* Takes our own time out of the open phases round `node`, and out of the repetition. */
-static inline void exclude(struct lw_thread_counting *counting, const struct lw_node *node,
-                           uint64_t ticks)
+/* Takes our own time out of the open phases and markers round `node`, and out of the repetition. */
+static inline void exclude(struct lw_thread *thread, const struct lw_node *node,
+                           struct lw_own_time own)
 {
-    counting->excluded_ticks += ticks;
+    thread->counting->excluded_ticks += own.all_ticks;
     for (struct lw_node *outer = node->parent ? node->parent : lw_here.current;
          !lw_node_is_anchor(outer); outer = outer->parent)
-        lw_span_exclude(outer, ticks);
+        if (!lw_node_is_marker(outer))
+            lw_span_exclude(outer, own.all_ticks);
+    if (lw_here.has_markers && thread->markers)
+        lw_markers_exclude(thread->markers, node, own);
 }
 
 static inline bool is_split(const struct lw_site *site)
@@ -79,7 +83,7 @@ __attribute__((noinline)) static struct lw_site *set_up(struct lw_thread *thread
                       ? lw_perf_only_group(site->meters[LW_PART_EVENTS])
                       : NULL;
     site->has_meters = true;
-    exclude(thread->counting, node, cost_clock() - before_ticks);
+    exclude(thread, node, (struct lw_own_time){before_ticks, cost_clock() - before_ticks, 0});
     return site;
 }
 
@@ -146,7 +150,8 @@ static inline struct lw_site *close_site(const struct lw_thread *thread, uint32_
     return site->counts ? site : NULL;
 }
 
-void lw_counting_end(struct lw_thread *thread, struct lw_node *node, const struct lw_call *call)
+void lw_counting_end(struct lw_thread *thread, struct lw_node *node, const struct lw_call *call,
+                     uint64_t end_ticks)
 {
     struct lw_site *site = close_site(thread, node->phase);
     if (!site)
@@ -157,15 +162,20 @@ void lw_counting_end(struct lw_thread *thread, struct lw_node *node, const struc
         read_amounts(counting, site);
     lw_counts_add(site->counts, &thread->queue, call, counting->amounts);
     counting->measured = site;
+    if (site->of_all_threads && !is_split(site))
+        LW_STORE(site->sharing->counted_context, call->context);
     if (!keeps_cost)
         return;
     /* Of all the time since the begin, ours is what is neither the call's nor excluded already. */
-    const uint64_t cost_ticks = cost_clock() - site->entered_ticks - call->amount -
-                                (counting->excluded_ticks - site->excluded_ticks);
+    const uint64_t now_ticks = cost_clock();
+    const uint64_t inner_ticks = counting->excluded_ticks - site->excluded_ticks;
+    const uint64_t cost_ticks = now_ticks - site->entered_ticks - call->amount - inner_ticks;
     const bool is_sound = cost_ticks <= INT64_MAX && call->flags == 0;
     counting->cost_ticks = is_sound ? cost_ticks : 0;
-    lw_counts_add_cost(site->counts, &thread->queue, call, counting->cost_ticks);
-    exclude(counting, node, counting->cost_ticks);
+    lw_counts_add_cost(site->counts, &thread->queue, call, counting->cost_ticks, inner_ticks);
+    exclude(thread, node,
+            (struct lw_own_time){site->entered_ticks, counting->cost_ticks,
+                                 LW_MIN(now_ticks - end_ticks, counting->cost_ticks)});
 }
 
 size_t lw_counting_count(const struct lw_thread *thread)
@@ -200,13 +210,13 @@ void lw_counting_repetition_begin(struct lw_thread *thread)
     lw_counting_begin(thread, thread->root);
 }
 
-void lw_counting_repetition_end(struct lw_thread *thread, struct lw_call *call)
+void lw_counting_repetition_end(struct lw_thread *thread, struct lw_call *call, uint64_t end_ticks)
 {
     const struct lw_site *site = find_site(thread, 0);
     if (site && site->open_context == call->context) {
         call->amount -=
             LW_MIN(thread->counting->excluded_ticks - site->excluded_ticks, call->amount);
-        lw_counting_end(thread, thread->root, call);
+        lw_counting_end(thread, thread->root, call, end_ticks);
     } else if (lw_choice.names && !lw_choice.phases) {
         LW_WARN("uncounted-repetition", "a repetition that ends on another thread than it began on "
                                         "has no counters of its own; its phases have theirs");

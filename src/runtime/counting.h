@@ -18,7 +18,7 @@ bool lw_counting_is_on(const struct lw_node *node);
 /* Before the clock is read. */
 void lw_counting_begin(struct lw_thread *thread, struct lw_node *node);
 /* After the clock is read. `call` is the call's time, with its context and location. */
-void lw_counting_end(struct lw_thread *thread, struct lw_node *node, const struct lw_call *call);
+void lw_counting_end(struct lw_thread *thread, struct lw_node *node, const struct lw_call *call, uint64_t end_ticks);
 /* After the end: how many amounts wait for the call's span. Then, after the span, adding them. */
 size_t lw_counting_count(const struct lw_thread *thread);
 void lw_counting_add_to_span(struct lw_thread *thread, const struct lw_node *node);
@@ -27,7 +27,7 @@ void lw_counting_discard(struct lw_thread *thread, struct lw_node *node);
 /* The same round a whole repetition. Its amounts belong to thread->root. */
 void lw_counting_repetition_begin(struct lw_thread *thread);
 /* Takes the time of reading its phases' counters out of `call`. */
-void lw_counting_repetition_end(struct lw_thread *thread, struct lw_call *call);
+void lw_counting_repetition_end(struct lw_thread *thread, struct lw_call *call, uint64_t end_ticks);
 void lw_counting_thread_end(struct lw_thread *thread);
 /* At exit, before the last harvest. The process may be a child that has measured nothing. */
 void lw_counting_finish(void);

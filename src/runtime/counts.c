@@ -1,5 +1,6 @@
 #include "runtime/counts.h"
 
+#include "base/quantity.h"
 #include "runtime/choice.h"
 #include "runtime/dictionary.h"
 #include "runtime/process.h"
@@ -17,7 +18,7 @@ struct slot {
 struct lw_counts {
     uint64_t context, calls;
     uint32_t location;
-    struct lw_node *cost;
+    struct lw_node *cost, *inner_cost; /* the latter may be NULL */
     struct slot slots[];
 };
 
@@ -34,6 +35,8 @@ struct lw_counts *lw_counts_create(uint32_t phase)
             is_whole = counts->slots[i].node;
         }
         counts->cost = lw_node_create(phase, lw_choice.cost_metric, 0);
+        if (lw_choice.inner_cost_metric != LW_NO_ID)
+            is_whole = is_whole && (counts->inner_cost = lw_node_create(phase, lw_choice.inner_cost_metric, 0));
         lw_unlock();
     }
     if (is_whole && counts->cost)
@@ -54,11 +57,33 @@ static uint32_t reason_id(struct slot *slot, const char *reason)
     return slot->reason_id;
 }
 
+/* A reading may be a whole period old. A call that is shorter still has a flag. */
+static void warn_if_coarse(const struct lw_node *node, const struct lw_counter *counter,
+                           const struct lw_amount *amount)
+{
+    static struct lw_cause cause;
+    if (amount->missing || amount->length_ns < counter->update_ns ||
+        amount->length_ns / LW_ENOUGH_UPDATES >= counter->update_ns || lw_cause_recurs(&cause) ||
+        !lw_lock())
+        return;
+    struct lw_buffer path = {0};
+    lw_dictionary_add_path(node->phase, &path);
+    lw_warn(&cause, "coarse-counter",
+            "%.100s changes only every %s, and %s%.200s%s lasted under %d times that, so a good "
+            "part of its figure may be that of what ran before it; count a longer phase",
+            counter->name, lw_format_quantity((double)counter->update_ns / 1e9, "s").text,
+            node->phase ? "a call of phase \"" : "a repetition", lw_buffer_text(&path),
+            node->phase ? "\"" : "", LW_ENOUGH_UPDATES);
+    lw_buffer_free(&path);
+    lw_unlock();
+}
+
 /* The node is given the sum anew, since a later call can change the scale of earlier ones. */
 static void restate(struct slot *slot, const struct lw_counter *counter,
                     const struct lw_counts *counts, struct lw_queue *queue,
                     const struct lw_amount *amount)
 {
+    warn_if_coarse(slot->node, counter, amount);
     lw_sum_add(&slot->sum, counter, amount);
     const struct lw_amount *sum = &slot->sum.amount;
     struct lw_call call = {.context = counts->context,
@@ -79,7 +104,7 @@ static void restate(struct slot *slot, const struct lw_counter *counter,
     lw_tally_add(queue, slot->node, &call);
     if (!sum->missing)
         LW_STORE(slot->node->missing, 0);
-    slot->is_plain = counter->kind == LW_KIND_COUNT && !sum->missing && sum->flags == 0;
+    slot->is_plain = counter->kind == LW_KIND_COUNT && !sum->missing && sum->flags == 0 && counter->update_ns == 0;
 }
 
 /* A node that is queued for the harvest already needs nothing but its total. */
@@ -134,8 +159,11 @@ void lw_counts_add_to_span(struct lw_counts *counts, const struct lw_thread *thr
 }
 
 void lw_counts_add_cost(struct lw_counts *counts, struct lw_queue *queue,
-                        const struct lw_call *call, uint64_t cost_ticks)
+                        const struct lw_call *call, uint64_t cost_ticks, uint64_t inner_ticks)
 {
+    if (counts->inner_cost && inner_ticks > 0)
+        lw_tally_add(queue, counts->inner_cost,
+                     &(struct lw_call){call->context, call->location, .amount = inner_ticks});
     if (counts->calls == 1 || !add_plainly(counts->cost, cost_ticks))
         lw_tally_add(queue, counts->cost,
                      &(struct lw_call){call->context, call->location, .amount = cost_ticks});

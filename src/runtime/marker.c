@@ -160,6 +160,20 @@ void lw_markers_lend(void)
     lw_marks_release(stack);
 }
 
+void lw_markers_exclude(struct lw_marker_stack *stack, const struct lw_node *node,
+                        struct lw_own_time own)
+{
+    const bool is_taken = lw_node_is_marker(node);
+    if (!is_taken)
+        lw_marks_take(stack);
+    LW_EACH(mark, &stack->marks)
+        if (mark->is_timed && mark->node != node)
+            lw_span_exclude(mark->node,
+                            mark->begun_ticks <= own.first_ticks ? own.all_ticks : own.after_ticks);
+    if (!is_taken)
+        lw_marks_release(stack);
+}
+
 void lw_markers_thread_end(struct lw_thread *thread)
 {
     struct lw_marker_stack *stack = thread->markers;

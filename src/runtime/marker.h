@@ -31,6 +31,14 @@ extern const struct lw_marker_api lw_own_marker_api;
 void lw_markers_give_way(struct lw_thread *thread, uint32_t phase);
 /* Puts the wrapped call that is about to begin inside the innermost marker. */
 void lw_markers_lend(void);
+/* Time that was Lapwing's own, before and after one call of a phase or marker. */
+struct lw_own_time {
+    uint64_t first_ticks; /* when it began */
+    uint64_t all_ticks, after_ticks;
+};
+/* Takes it out of the thread's open markers but `node`. For a marker, its stack is taken. */
+void lw_markers_exclude(struct lw_marker_stack *stack, const struct lw_node *node,
+                        struct lw_own_time own);
 /* The thread calls lw_adopt, so a parent that it has from a team outlasts the team. */
 void lw_markers_keep_parent(void);
 /* Records the shares of the members that have yet to leave a team that has ended. */

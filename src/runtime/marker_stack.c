@@ -6,8 +6,6 @@
 #include "runtime/spans.h"
 #include "runtime/warning.h"
 
-/* No other node has both bits, so no site of the program's finds a marker's. */
-#define KEY_MARKER (LW_KEY_AMOUNT | LW_KEY_BESIDE)
 #define OTHERS "(other markers)"
 
 enum {
@@ -67,7 +65,7 @@ static struct lw_node *add_node(struct lw_thread *thread, struct lw_node *parent
     struct lw_node *node = NULL;
     const uint32_t phase = lw_dictionary_add_phase(parent->phase, name);
     if (phase != LW_NO_ID) {
-        const uint32_t bits = KEY_MARKER | (lw_counting_wants(phase) ? LW_KEY_GENERAL : 0);
+        const uint32_t bits = LW_KEY_MARKER | (lw_counting_wants(phase) ? LW_KEY_GENERAL : 0);
         node = lw_thread_add(thread, lw_key(parent->id, name->id | bits), parent, phase,
                              LW_METRIC_TIME, LW_KNOWN_EXTREMES | LW_KNOWN_SELF);
     }
@@ -116,7 +114,7 @@ struct lw_node *lw_marks_node(struct lw_marker_stack *stack, struct lw_node *par
         if (site)
             LW_STORE(*site, id);
     }
-    struct lw_node *node = lw_thread_find(stack->thread, lw_key(parent->id, id | KEY_MARKER));
+    struct lw_node *node = lw_thread_find(stack->thread, lw_key(parent->id, id | LW_KEY_MARKER));
     return node ? node : add_node(stack->thread, parent, lw_name_add(text, "a marker"));
 }
 
@@ -166,7 +164,8 @@ void lw_marks_open(struct lw_marker_stack *stack, const void *track, struct lw_n
     LW_STORE(node->open_context, LW_LOAD(lw_now.context));
     if (mark->is_counted)
         lw_counting_begin(stack->thread, node);
-    LW_STORE(node->start_ticks, lw_clock_read(&lw_now.clock));
+    mark->begun_ticks = lw_clock_read(&lw_now.clock);
+    LW_STORE(node->start_ticks, mark->begun_ticks);
 }
 
 struct lw_mark *lw_marks_find(const struct lw_marker_stack *stack, const void *track)
@@ -191,7 +190,7 @@ static void record(struct lw_thread *thread, const struct lw_mark *mark, struct 
     const struct lw_call call =
         lw_node_call(node, thread->location, end.outside, end.ticks, mark->flags);
     if (mark->is_counted)
-        lw_counting_end(thread, node, &call);
+        lw_counting_end(thread, node, &call, end.ticks);
     LW_STORE(node->open_context, LW_NO_CONTEXT);
     lw_span_add_marker(thread, node, &call, end.ticks, mark->overlaps);
     lw_tally_add(&thread->queue, node, &call);

@@ -9,6 +9,7 @@ struct lw_mark {
     struct lw_node *node; /* NULL if it is too deep, or memory has run out */
     struct lw_node *base; /* what lw_here.current was at its begin */
     uint64_t parent_sequence, parent_inner_ticks;
+    uint64_t begun_ticks; /* the node's start, before Lapwing's own time was taken out */
     uint32_t flags;
     uint32_t depth; /* in its track, from 1 */
     bool is_timed, is_counted;

@@ -4,6 +4,7 @@
 #include "runtime/dictionary.h"
 #include "runtime/journal.h"
 #include "runtime/process.h"
+#include "runtime/repetition.h"
 #include "runtime/settings.h"
 #include "runtime/warning.h"
 
@@ -73,8 +74,27 @@ bool lw_meters_prepare(void)
     return is_ready;
 }
 
-static void share(struct lw_sharing *sharing)
+/* Those calls cannot be counted again, and the other thread's are about to be added to them. */
+static void warn_if_late(const struct lw_sharing *sharing, uint32_t phase)
 {
+    const uint64_t context = LW_LOAD(sharing->counted_context);
+    if (context != LW_LOAD(lw_now.context) || !lw_lock())
+        return;
+    struct lw_buffer path = {0};
+    lw_dictionary_add_path(phase, &path);
+    if (!lw_repetition_is_warmup())
+        LW_WARN("late-threads",
+                "the main thread ended calls of phase \"%.200s\" before another thread began it, "
+                "so those have the perf events of all threads; add a warm-up pass, or use "
+                "--counter-threads own",
+                lw_buffer_text(&path));
+    lw_buffer_free(&path);
+    lw_unlock();
+}
+
+static void share(struct lw_sharing *sharing, uint32_t phase)
+{
+    warn_if_late(sharing, phase);
     const size_t count = count_of(LW_PART_EVENTS);
     if (sharing->main_has_met && count > 0 && !lw_choice.own_threads &&
         open_once(&process->all_events, LW_PART_EVENTS, LW_TARGET_PROCESS) &&
@@ -116,7 +136,7 @@ struct lw_sharing *lw_meters_meet(struct lw_thread_meters *own, uint32_t phase)
         sharing = process->phases.items[phase];
     }
     if (sharing && phase != 0 && !sharing->is_shared && (!own->is_main || is_inside_shared(phase)))
-        share(sharing);
+        share(sharing, phase);
     if (sharing)
         sharing->main_has_met |= own->is_main;
     lw_guard_release(&guard);

@@ -13,6 +13,7 @@
 struct lw_sharing {
     bool is_shared; /* published after the two below */
     bool main_has_met;
+    uint64_t counted_context; /* of the last call that ended with the events of all threads */
     /* If the main thread may have had the phase open then: the events at that moment. */
     struct lw_reading *of_all, *of_main;
 };

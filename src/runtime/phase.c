@@ -84,7 +84,7 @@ static void close_innermost(struct lw_thread *thread, uint64_t now_ticks)
     const bool is_general = (uint32_t)node->key & LW_KEY_GENERAL;
     LW_STORE(node->open_context, LW_NO_CONTEXT);
     if (is_general)
-        lw_counting_end(thread, node, &call);
+        lw_counting_end(thread, node, &call, now_ticks);
     if (node->extras & LW_EXTRA_SPANS) {
         lw_span_add(thread, node, &call, now_ticks);
         lw_counting_add_to_span(thread, node);

@@ -57,6 +57,11 @@ struct lw_pass lw_repetition_begin(const struct lw_name *benchmark, bool is_warm
     return pass;
 }
 
+bool lw_repetition_is_warmup(void)
+{
+    return lw_context_is_repetition(lw_now.context) && (open.flags & LW_FLAG_WARMUP);
+}
+
 /* The end comes after the tallies, so a repetition whose end is in a file is whole there. */
 static void end_locked(uint32_t flags)
 {
@@ -88,7 +93,7 @@ static void end_own(struct lw_thread *thread, uint64_t context, bool is_finished
         lw_timed_call(context, thread->location, LW_LOAD(open.start_ticks), now_ticks);
     lw_phases_discard_begun_in(thread, context, "was still open when its repetition ended");
     const uint64_t whole_ticks = call.amount;
-    lw_counting_repetition_end(thread, &call);
+    lw_counting_repetition_end(thread, &call, now_ticks);
     lw_span_add_repetition(thread, &call, now_ticks, whole_ticks - call.amount);
     lw_counting_add_to_span(thread, thread->root);
     lw_markers_settle();

@@ -19,6 +19,7 @@ void lw_repetition_end_by_hand(bool is_finished);
 void lw_repetition_fail(void);
 
 /* These need the lock. */
+bool lw_repetition_is_warmup(void);
 void lw_repetition_abandon_open(void);
 void lw_repetitions_after_fork(void);
 

@@ -11,7 +11,7 @@
 /* One phase on one thread. Phase 0 stands for the repetition. */
 struct lw_site {
     struct lw_counts *counts; /* NULL if it has no counters */
-    const struct lw_sharing *sharing;
+    struct lw_sharing *sharing;
     struct lw_meter *meters[LW_PARTS];
     const struct lw_perf_group *group; /* if that has all the counters */
     bool has_meters, of_all_threads;

@@ -13,6 +13,8 @@
 #define LW_KEY_REGION (UINT32_C(1) << 29)  /* see runtime/region.h */
 #define LW_KEY_BESIDE (UINT32_C(1) << 28)  /* a region whose path leaves out those below it */
 #define LW_KEY_ANCHOR UINT32_MAX           /* the root, or an adopted parent: never open itself */
+/* No other node has both bits, so no site of the program's finds a marker's. */
+#define LW_KEY_MARKER (LW_KEY_AMOUNT | LW_KEY_BESIDE)
 
 enum {
     LW_UNMEASURED_NAMES = 8
@@ -92,6 +94,11 @@ static inline uint32_t lw_node_name(const struct lw_node *node)
 static inline bool lw_node_is_anchor(const struct lw_node *node)
 {
     return (uint32_t)node->key == LW_KEY_ANCHOR;
+}
+
+static inline bool lw_node_is_marker(const struct lw_node *node)
+{
+    return (node->key & LW_KEY_MARKER) == LW_KEY_MARKER && !lw_node_is_anchor(node);
 }
 
 static inline void lw_thread_prefetch(const struct lw_thread *thread, uint64_t key)

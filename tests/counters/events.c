@@ -380,3 +380,17 @@ _Static_assert(sizeof(struct lw_pfm_unit) == PFM_PMU_INFO_ABI0 &&
                    sizeof(struct lw_pfm_event) == PFM_EVENT_INFO_ABI0,
                "sizes");
 #endif
+
+TEST(calls_that_ended_before_a_second_thread_came_to_the_phase_are_warned_of)
+{
+    need_perf();
+    assert_contains(warning_of(count_with("perf:page-faults toil team:1 calls:1:rows go:10:rows"), "late-threads"),
+                    "phase \"rows\"");
+    const char *const sound[] = {
+        "perf:page-faults toil team:1 go:10:rows:too",
+        "perf:page-faults --counter-threads own toil team:1 calls:1:rows go:10:rows",
+        "perf:page-faults toil team:1 pass:B:warmup calls:1:rows go:10:rows passed",
+        "perf:page-faults toil team:1 pass:B calls:1:rows passed pass:B go:10:rows passed"};
+    for (size_t i = 0; i < sizeof sound / sizeof *sound; i++)
+        assert_int_equal(count_warnings(count_with(sound[i]), "late-threads"), 0);
+}

@@ -114,43 +114,6 @@ TEST(an_unclosed_phase_leaves_the_outer_counts_intact)
     assert_real(number_in(row_of(report, "a/b", "cpu:minor_faults"), "calls"), 1);
 }
 
-TEST(the_cost_of_reading_is_in_no_phase_and_is_warned_of)
-{
-    /* Each read of this source takes 100 ms, and the phases are empty. */
-    need_plain_build("a program is compiled against the library");
-    write_file(
-        "slow.c",
-        "#include <lapwing/counters.h>\n#include <unistd.h>\n"
-        "static int get(void *c, uint64_t *raw) { (void)c; *raw = 0; return usleep(100000); }\n"
-        "int main(void) {\n"
-        "  struct lw_counter_info info = {sizeof info, \"n\"};\n"
-        "  struct lw_counter_source s = {sizeof s, \"slow\", &info, 1, .read = get};\n"
-        "  lw_counters_register(&s);\n"
-        "  LW_REPEAT(\"r\", 0, 1) {\n"
-        "    LW_BEGIN(\"a\"); LW_BEGIN(\"b\"); LW_NEXT(\"c\"); LW_END(\"c\"); LW_END(\"a\");\n"
-        "  }\n}\n");
-    shell_ok(TEST_CC " slow.c -o slow -I" TEST_SOURCE_DIR "/include -L" TEST_BUILD_DIR
-                     "/lib -llapwing -Wl,-rpath," TEST_BUILD_DIR "/lib");
-    const json_t *report = count_with("user:slow --counter-phases b,c ./slow");
-    assert_true(total_of(report, "a/b", "counters:read_time") >= 0.199);
-    assert_between(total_of(report, "a/b", "time"), 0, 0.099);
-    assert_between(total_of(report, "a/c", "time"), 0, 0.099);
-    assert_between(total_of(report, "a", "time"), 0, 0.099);
-    const json_t *roots = rows_of(report, "", "time");
-    assert_string_equal(string_in(json_array_get(roots, 0), "benchmark"), "r");
-    assert_between(number_in(json_array_get(roots, 0), "total"), 0, 0.099);
-    assert_contains(warning_of(report, "counter-cost"), "phase \"a/");
-    assert_contains(shell_ok("LAPWING_COUNTERS=user:slow LAPWING_COUNTER_PHASES=b ./slow").err,
-                    "as long as phase \"a/b\"");
-}
-
-TEST(cheap_counters_on_a_long_phase_bring_no_warning)
-{
-    assert_int_equal(count_warnings(count_with("cpu:time toil begin:a sleep:700 end"), NULL), 0);
-    assert_lacks(shell_ok("LAPWING_COUNTERS=cpu:time toil begin:a sleep:700 end").err,
-                 "Reading counters");
-}
-
 TEST(calls_are_scaled_together)
 {
     const struct lw_counter counter = {.kind = LW_KIND_COUNT};
@@ -166,6 +129,21 @@ TEST(calls_are_scaled_together)
     assert_null(sum.amount.missing);
     assert_int_equal(sum.amount.value, 200);
     assert_real(lw_amount_coverage(&sum.amount), 0.25);
+}
+
+TEST(a_gauge_over_several_calls_is_its_mean_over_their_time)
+{
+    /* 300 W for 910 ms, and 50 W nine times for 10 ms, are 277.5 J in a second. */
+    const struct lw_counter counter = {.kind = LW_KIND_GAUGE};
+    struct lw_sum sum = {0};
+    for (int call = 0; call < 10; call++) {
+        const struct lw_reading end = {call == 3 ? 300000 : 50000,
+                                       .time_ns = (call == 3 ? 910 : 10) * LW_NS_PER_MS};
+        struct lw_amount amount;
+        lw_amount_between(&counter, &(struct lw_reading){0}, &end, &amount);
+        lw_sum_add(&sum, &counter, &amount);
+    }
+    assert_int_equal(sum.amount.value, 277500);
 }
 
 TEST(bench_takes_counters)

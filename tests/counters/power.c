@@ -31,3 +31,27 @@ TEST(a_stuck_counter_gives_no_series_of_zero_watts)
     plant_rapl("5", "262143328850");
     assert_null(power_in(count_with("energy toil_bare sleep:250")));
 }
+
+static void plant_sensor(const char *update_ms)
+{
+    plant("sys/class/hwmon/hwmon0/name", "board\n");
+    plant("sys/class/hwmon/hwmon0/update_interval", update_ms);
+    plant("sys/class/hwmon/hwmon0/power1_input", "5000000\n");
+    plant("sys/class/hwmon/hwmon0/energy1_input", "5\n");
+}
+
+TEST(a_slow_counter_does_not_widen_the_windows_of_a_quick_one)
+{
+    plant_rapl("1000000", "262143328850");
+    plant_sensor("60000\n");
+    assert_non_null(power_in(count_with("energy toil_bare put:energy:6000000 sleep:1000")));
+}
+
+TEST(a_call_of_a_few_update_periods_brings_a_warning)
+{
+    plant_sensor("400\n");
+    assert_contains(warning_of(count_with("energy:board:power1 toil begin:a sleep:410 end"), "coarse-counter"),
+                    "changes only every 400 ms, and a call of phase \"a\"");
+    plant_sensor("50\n");
+    assert_int_equal(count_warnings(count_with("energy:board:power1 toil begin:a sleep:510 end"), "coarse-counter"), 0);
+}

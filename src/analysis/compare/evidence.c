@@ -67,6 +67,8 @@ static bool is_wanted(const struct gathering *gathering, const struct lw_group *
     if (is_launch_total(gathering, group) && !gathering->rules.with_launch &&
         (is_chosen ? gathering->has_finer[group->metric] : gathering->has_finer_speed))
         return false;
+    if (!is_chosen && lw_metric_is_cost(gathering->table, group->metric))
+        return false;
     return is_chosen || gathering->relevance[group->metric] ==
                             gathering->best[gathering->sides->subjects[group->case_id]];
 }

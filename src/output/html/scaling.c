@@ -67,7 +67,7 @@ static bool is_dull(const struct lw_table *table, const struct lw_dataset *datas
         varies |= point->value != dataset->points.items->value;
     return !varies || lw_metric_is(table, dataset->metric, "bytes", "B") ||
            lw_metric_is(table, dataset->metric, "items", "") ||
-           lw_metric_is(table, dataset->metric, LW_COST_METRIC, "s");
+           lw_metric_is_cost(table, dataset->metric);
 }
 
 /* Takes the dataset over. */

@@ -182,7 +182,7 @@ static bool has_row(const struct tree *tree, const struct lw_figure *row,
     const bool is_in_rate =
         time && time->is_selected && is_same_group(row, time) && isfinite(row->throughput);
     return row->is_selected && !is_in_rate && !lw_report_mpi_has(tree->outline->report, row) &&
-           !lw_metric_is(tree->outline->page.table, row->metric, LW_COST_METRIC, "s");
+           !lw_metric_is_cost(tree->outline->page.table, row->metric);
 }
 
 size_t lw_outline_add_tree(struct lw_outline *outline, const struct lw_outline_case *shown,

@@ -5,6 +5,8 @@
 #include <arpa/inet.h>
 #include <fcntl.h>
 #include <lapwing.h>
+#include <lapwing/counters.h>
+#include <lapwing/markers.h>
 #include <net/if.h>
 #include <pthread.h>
 #include <sched.h>
@@ -288,6 +290,34 @@ static void do_leave(struct step step)
     pthread_exit(NULL);
 }
 
+#ifndef LAPWING_DISABLE
+static int read_slowly(void *unused, uint64_t *raw)
+{
+    (void)unused;
+    *raw = 0;
+    return usleep(100000);
+}
+
+/* Registers user:slow, each of whose reads takes 100 ms. */
+static void do_slow(struct step step)
+{
+    (void)step;
+    struct lw_counter_info info = {sizeof info, .name = "n"};
+    lw_counters_register(
+        &(struct lw_counter_source){sizeof(struct lw_counter_source), "slow", &info, 1, .read = read_slowly});
+}
+
+static void do_push(struct step step)
+{
+    lw_marker_push(&job, NULL, step.text[0], 0);
+}
+static void do_pop(struct step step)
+{
+    (void)step;
+    lw_marker_pop(&job);
+}
+#endif
+
 static void do_begin(struct step step)
 {
     lw_begin(step.text[0]);
@@ -300,9 +330,10 @@ static void do_end(struct step step)
 {
     lw_end(step.text[0]);
 }
+/* pass:BENCHMARK[:warmup] */
 static void do_pass(struct step step)
 {
-    lw_rep_begin(step.text[0], false);
+    lw_rep_begin(step.text[0], step.text[1] != NULL);
 }
 static void do_passed(struct step step)
 {
@@ -325,7 +356,11 @@ static const struct {
              STEP(calls), STEP(fault),    STEP(map),  STEP(unmap), STEP(touch),   STEP(look),
              STEP(churn), STEP(mappings), STEP(team), STEP(go),    STEP(write),   STEP(put),
              STEP(await), STEP(sleep),    STEP(spin), STEP(pin),   STEP(isolate), STEP(send),
-             STEP(fork),  STEP(close),    STEP(leave)};
+             STEP(fork),  STEP(close),    STEP(leave),
+#ifndef LAPWING_DISABLE
+STEP(slow), STEP(push), STEP(pop)
+#endif
+};
 
 int main(int argc, char **argv)
 {
