@@ -60,7 +60,8 @@ A program that uses *lapwing*(3) reads these by itself. The options of
 	Add these counters of *lapwing-list*(1) to phases and repetitions.
 
 *LAPWING_COUNTER_PHASES*=_LIST_
-	Only to these phases, by name or path; \* matches anything.
+	Only to these phases, by name or path; \* matches anything, and a
+	leading ! leaves phases out.
 
 *LAPWING_COUNTER_THREADS*=all|own
 	Whether the main thread's phases count other threads' perf events. The

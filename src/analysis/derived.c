@@ -1,5 +1,6 @@
 #include "analysis/derived.h"
 
+#include "analysis/mpi_meaning.h"
 #include "base/text.h"
 
 #include <math.h>
@@ -197,6 +198,34 @@ static bool has_costly_reads(const struct deriver *deriver, struct block block,
            LW_COSTLY_SHARE * sum_of(time, table);
 }
 
+/* The MPI layer's readings of a link cover the time of the rank that took them, and no other. */
+static void follow_readers(struct lw_ratio *ratio, const struct lw_table *table, struct block block,
+                           const struct lw_group *over)
+{
+    const struct lw_group *elapsed = find_group(table, block, LW_MPI_ELAPSED_METRIC, "s");
+    struct lw_intern readers = {0};
+    for (size_t i = 0; elapsed && i < over->count; i++) {
+        const struct lw_sample *sample = &table->samples.items[over->samples[i]];
+        const uint32_t key[] = {sample->repetition, sample->location};
+        lw_intern(&readers, LW_SPAN_OF(key));
+    }
+    uint32_t *ids = elapsed ? lw_allocate(elapsed->count, sizeof *ids) : NULL;
+    size_t count = 0;
+    for (size_t i = 0; elapsed && i < elapsed->count; i++) {
+        const struct lw_sample *sample = &table->samples.items[elapsed->samples[i]];
+        const uint32_t key[] = {sample->repetition, sample->location};
+        if (lw_intern_find(&readers, LW_SPAN_OF(key)) != LW_NO_ID)
+            ids[count++] = elapsed->samples[i];
+    }
+    lw_intern_free(&readers);
+    ratio->own_samples = ids;
+    /* Otherwise some readings are those of --counters, which cover the phase's time. */
+    if (count == over->count) {
+        ratio->under.samples = ids;
+        ratio->under.count = count;
+    }
+}
+
 static void apply(struct deriver *deriver, const struct rule *rule, struct block block,
                   const struct lw_group *over)
 {
@@ -222,6 +251,8 @@ static void apply(struct deriver *deriver, const struct rule *rule, struct block
         .no_divisor = lw_table_add_text(table, lw_span("what it is divided by is 0 or absent")),
         .too_short = lw_table_add_text(
             table, lw_span("the phase is shorter than its counter's update period"))};
+    if (strcmp(rule->under, "time") == 0)
+        follow_readers(ratio, table, block, over);
     if (strcmp(rule->unit, "W") == 0 && has_costly_reads(deriver, block, under))
         ratio->withheld = lw_table_add_text(
             table, lw_span("reading the counters of inner phases is in the energy and not in the "

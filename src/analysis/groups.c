@@ -150,8 +150,10 @@ void lw_groups_find(struct lw_groups *groups, struct lw_table *table,
 void lw_groups_free(struct lw_groups *groups)
 {
     lw_cases_free(&groups->cases);
-    LW_EACH(group, &groups->all)
+    LW_EACH(group, &groups->all) {
+        free(group->ratio ? group->ratio->own_samples : NULL);
         free(group->ratio);
+    }
     lw_array_free(&groups->all);
     free(groups->samples);
 }

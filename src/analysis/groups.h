@@ -17,6 +17,7 @@ struct lw_group {
 /* In each repetition, the samples are merged first, and then divided by the merged `under`. */
 struct lw_ratio {
     struct lw_group under;
+    uint32_t *own_samples; /* what `under` points to, if that is not a whole group's; or NULL */
     double factor;
     uint32_t over_metric;
     /* Texts: why a repetition has no value. If `withheld` is not 0, none has. */

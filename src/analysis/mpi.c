@@ -1,18 +1,15 @@
 #include "analysis/mpi.h"
 
 #include "analysis/mpi_gathering.h"
+#include "analysis/mpi_warnings.h"
 #include "base/number.h"
 
 #include <math.h>
 
-enum {
-    MOST_NAMED_REGIONS = 6
-};
-
 double lw_mpi_share(const struct lw_mpi_profile *profile, uint32_t region, double in_mpi)
 {
     const double whole = profile->regions.items[region].rank_seconds;
-    return profile->unfinished.count == 0 && whole > 0 ? in_mpi / whole : NAN;
+    return profile->has_shares && whole > 0 ? in_mpi / whole : NAN;
 }
 
 static double heat(const struct lw_mpi_traffic *traffic)
@@ -121,7 +118,7 @@ static void sum_region(struct lw_mpi_gathering *gathering, uint32_t id, size_t *
     }
     /* With several threads, the time outside MPI is no rank's. */
     const bool is_known = region->ranks > 1 && all_work > 0 && profile->most_threads <= 1 &&
-                          profile->unfinished.count == 0;
+                          profile->has_shares;
     region->imbalance = is_known ? most_work * region->ranks / all_work - 1 : NAN;
     add_nodes(region, nodes, profile->nodes.count);
     if (id == LW_MPI_WHOLE_RUN && profile->unfinished.count > 0)
@@ -162,41 +159,6 @@ static void call_the_roll(struct lw_mpi_profile *profile)
     lw_ranges_add(&profile->absent, expected, profile->size);
 }
 
-static void warn_of_ranks(struct lw_table *table, const struct lw_mpi_profile *profile,
-                          const char *code, const struct lw_ranges *ranks, const char *fate)
-{
-    if (ranks->count == 0)
-        return;
-    struct lw_buffer list = {0};
-    lw_ranges_write(ranks, "rank", &list);
-    lw_table_warn(table, code, "%s of %u (launch %s) %s", lw_buffer_text(&list), profile->size,
-                  lw_table_text(table, table->launches.items[profile->launch].name), fate);
-    table->launches.items[profile->launch].complete = false;
-    lw_buffer_free(&list);
-}
-
-static void warn_of_regions(struct lw_table *table, const struct lw_mpi_profile *profile)
-{
-    struct lw_buffer list = {0};
-    size_t count = 0;
-    LW_EACH(region, &profile->regions) {
-        if (region->absent.count == 0 || region->name == 0 || ++count > MOST_NAMED_REGIONS)
-            continue;
-        lw_buffer_add_text(&list, count > 1 ? "; " : "");
-        lw_ranges_write(&region->absent, "rank", &list);
-        lw_buffer_printf(&list, " never entered \"%.80s\"", lw_table_text(table, region->name));
-    }
-    if (count > MOST_NAMED_REGIONS)
-        lw_buffer_printf(&list, "; %zu more regions lack ranks", count - MOST_NAMED_REGIONS);
-    if (count > 0)
-        lw_table_warn(table, "mpi-regions-differ",
-                      "the ranks of launch %s disagree on their regions: %s. A region's figures "
-                      "are of the ranks that entered it, and a node's links follow its lowest rank",
-                      lw_table_text(table, table->launches.items[profile->launch].name),
-                      lw_buffer_text(&list));
-    lw_buffer_free(&list);
-}
-
 static void build(struct lw_mpi_gathering *gathering, const uint32_t *samples, size_t count)
 {
     struct lw_mpi_profile *profile = gathering->profile;
@@ -204,6 +166,11 @@ static void build(struct lw_mpi_gathering *gathering, const uint32_t *samples, s
     lw_mpi_gather(gathering, samples, count);
     profile->has_regions = profile->regions.count > 2;
     call_the_roll(profile);
+    double rank_seconds = 0;
+    LW_EACH(stay, &gathering->stays)
+        rank_seconds += stay->region == LW_MPI_WHOLE_RUN ? stay->elapsed : 0;
+    profile->has_shares = profile->unfinished.count == 0 &&
+                          profile->reading_seconds <= LW_COSTLY_SHARE * rank_seconds;
     lw_array_sort(&gathering->stays, compare_stays);
     lw_array_sort(&profile->functions, compare_functions);
     lw_array_sort(&profile->pairs, compare_pairs);
@@ -212,14 +179,7 @@ static void build(struct lw_mpi_gathering *gathering, const uint32_t *samples, s
                 compare_traffic, table);
     sum_regions(gathering);
     lw_mpi_gathering_free(gathering);
-    warn_of_ranks(table, profile, "mpi-missing-ranks", &profile->absent,
-                  "left no MPI profile, so the figures are of the others; run every rank under "
-                  "`lapwing run --mpi`, and give the report the files of all nodes");
-    warn_of_ranks(
-        table, profile, "mpi-unfinished-ranks", &profile->unfinished,
-        "did not get through MPI_Finalize; finished calls and visits are kept, and shares "
-        "of time are unknown");
-    warn_of_regions(table, profile);
+    lw_mpi_warn_of_profile(table, profile);
 }
 
 /* Gives each launch's place among the profiles, or LW_NO_ID. */
@@ -230,16 +190,18 @@ static uint32_t *choose_launches(struct lw_mpi_profiles *profiles, const struct 
     bool *is_selected = lw_allocate(table->launches.count, sizeof *is_selected);
     LW_EACH(pass, &table->repetitions)
         is_selected[pass->launch] |= selection->cases[pass->case_id];
-    for (uint32_t launch = 0; launch < table->launches.count; launch++) {
+    memset(places, 0xff, table->launches.count * sizeof *places);
+    for (size_t turn = 0; turn < 2 * table->launches.count; turn++) {
+        const uint32_t launch = (uint32_t)(turn % table->launches.count);
         uint64_t size;
-        const bool is_chosen =
-            is_selected[launch] &&
-            lw_parse_unsigned(lw_span(lw_table_fact(table, launch, "mpi_ranks")), &size) &&
-            size < LW_NO_ID;
-        places[launch] = is_chosen ? (uint32_t)profiles->all.count : LW_NO_ID;
-        if (is_chosen)
-            (void)lw_array_push(&profiles->all,
-                                (struct lw_mpi_profile){.launch = launch, .size = (uint32_t)size});
+        if (!is_selected[launch] ||
+            (lw_table_fact(table, launch, "left_out") != NULL) != (turn > launch) ||
+            !lw_parse_unsigned(lw_span(lw_table_fact(table, launch, "mpi_ranks")), &size) ||
+            size >= LW_NO_ID)
+            continue;
+        places[launch] = (uint32_t)profiles->all.count;
+        (void)lw_array_push(&profiles->all,
+                            (struct lw_mpi_profile){.launch = launch, .size = (uint32_t)size});
     }
     LW_EACH(pass, &table->repetitions)
         if (places[pass->launch] != LW_NO_ID && (pass->flags & LW_FLAG_WARMUP))
@@ -269,6 +231,7 @@ static void build_all(struct lw_mpi_profiles *profiles, struct lw_table *table,
               samples[i].items, samples[i].count);
         lw_array_free(&samples[i]);
     }
+    lw_mpi_warn_of_sizes(table, profiles, places);
     free(samples);
     free(meanings);
 }

@@ -18,7 +18,7 @@ enum {
 
 struct lw_mpi_rank {
     uint32_t rank, node;
-    uint32_t threads; /* that made calls */
+    uint32_t threads; /* that made calls, in one process */
     bool is_finished;
     double elapsed, in_mpi; /* in seconds; `in_mpi` is summed over the threads */
 };
@@ -65,6 +65,9 @@ struct lw_mpi_profile {
     uint32_t launch;
     uint32_t size; /* of MPI_COMM_WORLD */
     bool has_regions, has_warmup;
+    bool has_several_jobs;  /* a rank's calls come from more than one process */
+    bool has_shares;        /* the ranks' time is known, and is the program's */
+    double reading_seconds; /* of counters, summed over the ranks */
     uint32_t most_threads;
     double init_seconds, finalize_seconds; /* of the slowest rank */
     struct lw_ranges absent, unfinished;   /* ranks */
@@ -78,7 +81,7 @@ struct lw_mpi_profile {
 };
 
 struct lw_mpi_profiles {
-    LW_ARRAY(struct lw_mpi_profile) all;
+    LW_ARRAY(struct lw_mpi_profile) all; /* by launch, but those that a sweep left out come last */
     bool *is_region; /* by phase; the root and the outside are too. NULL without profiles */
 };
 
@@ -89,7 +92,7 @@ void lw_mpi_profiles_free(struct lw_mpi_profiles *profiles);
 
 /*
  * The one definition of a share: `in_mpi` over the ranks' time in a region. NaN if a rank did not
- * finish, since its calls are then known and its time is not.
+ * finish, since its calls are then known and its time is not, or if reading counters took much of it.
  */
 double lw_mpi_share(const struct lw_mpi_profile *profile, uint32_t region, double in_mpi);
 /* Fills `order`, which has room for `most`, with places in `traffic`. Gives their number. */

@@ -123,16 +123,28 @@ static struct lw_mpi_tally *function_of(struct lw_mpi_gathering *gathering, uint
     return &profile->functions.items[at];
 }
 
+static void note_caller(struct lw_mpi_gathering *gathering, uint32_t location, uint32_t rank)
+{
+    const uint32_t known = lw_intern_count(&gathering->callers);
+    if (place_of(&gathering->callers, location, 0, 0) < known)
+        return;
+    const uint32_t *on = lw_table_location(gathering->table, location)->on;
+    const uint64_t threads =
+        ++*lw_count_of(&gathering->threads, rank, on[LW_AXIS_NODE], on[LW_AXIS_PROCESS]);
+    uint32_t *most = &gathering->profile->ranks.items[rank].threads;
+    gathering->profile->has_several_jobs |= threads == 1 && *most > 0;
+    *most = LW_MAX(*most, (uint32_t)threads);
+}
+
 /* A call counts in every region above it, or else outside them all. */
 static void add_time_under(struct lw_mpi_gathering *gathering, uint32_t location, uint32_t parent,
                            double seconds)
 {
     struct lw_mpi_profile *profile = gathering->profile;
-    const uint32_t rank = rank_at(gathering, location),
-                   callers = lw_intern_count(&gathering->callers);
+    const uint32_t rank = rank_at(gathering, location);
     if (rank == LW_NO_ID)
         return;
-    profile->ranks.items[rank].threads += place_of(&gathering->callers, location, 0, 0) == callers;
+    note_caller(gathering, location, rank);
     stay_of(gathering, LW_MPI_WHOLE_RUN, rank)->in_mpi += seconds;
     uint32_t last = LW_NO_ID;
     for (; parent != LW_ROOT; parent = lw_table_phase(gathering->table, parent)->parent) {
@@ -274,6 +286,13 @@ static void add_reading(struct lw_mpi_gathering *gathering, const struct lw_samp
     }
 }
 
+static void add_cost(struct lw_mpi_gathering *gathering, const struct lw_sample *sample)
+{
+    const struct lw_fold *fold = lw_table_fold(gathering->table, sample);
+    if (!isnan(sample->value) && !lw_phase_is_mpi_bracket(gathering->table, sample->phase))
+        gathering->profile->reading_seconds += fold ? (double)fold->total : sample->value;
+}
+
 void lw_mpi_gather(struct lw_mpi_gathering *gathering, const uint32_t *samples, size_t count)
 {
     struct lw_table *table = gathering->table;
@@ -286,7 +305,9 @@ void lw_mpi_gather(struct lw_mpi_gathering *gathering, const uint32_t *samples, 
         note_reader(gathering, &table->samples.items[samples[i]]);
     for (size_t i = 0; i < count; i++) {
         const struct lw_sample *sample = &table->samples.items[samples[i]];
-        if (gathering->is_region[sample->phase])
+        if (gathering->meanings[sample->metric].kind == LW_MPI_COST)
+            add_cost(gathering, sample);
+        else if (gathering->is_region[sample->phase])
             add_reading(gathering, sample);
         else if (lw_phase_is_mpi_call(table, sample->phase))
             add_call(gathering, sample);
@@ -308,6 +329,7 @@ void lw_mpi_gathering_free(struct lw_mpi_gathering *gathering)
                                       &gathering->traffic_keys};
     for (size_t i = 0; i < LW_COUNT_OF(keys); i++)
         lw_intern_free(keys[i]);
+    lw_count_map_free(&gathering->threads);
     lw_array_free(&gathering->stays);
     lw_array_free(&gathering->function_seconds);
 }

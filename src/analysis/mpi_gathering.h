@@ -3,6 +3,7 @@
 #define LW_ANALYSIS_MPI_GATHERING_H
 
 #include "analysis/mpi.h"
+#include "table/counts.h"
 
 /* One rank in one region. */
 struct lw_mpi_stay {
@@ -21,6 +22,7 @@ struct lw_mpi_gathering {
     LW_ARRAY(double) function_seconds; /* of each rank */
     struct lw_intern rank_keys, node_keys, region_keys, function_keys, callers;
     struct lw_intern stay_keys, function_rank_keys, traffic_keys, pair_keys;
+    struct lw_count_map threads; /* that made calls, by rank, node and process */
 };
 
 /* Fills the stays, and the profile's arrays in their final order, but for functions and traffic. */

@@ -26,8 +26,10 @@ static struct lw_mpi_meaning meaning_of(struct lw_table *table, uint32_t metric)
         meaning.kind = LW_MPI_TIME;
     } else if (lw_metric_is(table, metric, "bytes", "B")) {
         meaning.kind = LW_MPI_BYTES;
-    } else if (lw_metric_is(table, metric, "mpi:elapsed", "s")) {
+    } else if (lw_metric_is(table, metric, LW_MPI_ELAPSED_METRIC, "s")) {
         meaning.kind = LW_MPI_ELAPSED;
+    } else if (lw_metric_is(table, metric, LW_COST_METRIC, "s")) {
+        meaning.kind = LW_MPI_COST;
     } else if (link.size > 0) {
         meaning.kind = LW_MPI_LINK;
         meaning.subject = lw_table_add_text(table, link);

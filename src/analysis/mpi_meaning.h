@@ -4,6 +4,8 @@
 
 #include "table/table.h"
 
+#define LW_MPI_ELAPSED_METRIC "mpi:elapsed"
+
 enum {
     LW_MPI_SENT,
     LW_MPI_RECEIVED,
@@ -16,6 +18,7 @@ struct lw_mpi_meaning {
         LW_MPI_TIME,
         LW_MPI_BYTES,
         LW_MPI_ELAPSED,
+        LW_MPI_COST,
         LW_MPI_LINK,
         LW_MPI_PEER
     } kind;

@@ -1,6 +1,7 @@
 #include "output/report_mpi.h"
 
 #include "base/quantity.h"
+#include "output/labels.h"
 #include "output/report_traffic.h"
 #include "table/fold.h"
 
@@ -48,6 +49,17 @@ bool lw_mpi_is_idle(const struct lw_mpi_traffic *traffic)
            !traffic->missing && !(traffic->flags & LW_FLAG_SATURATED);
 }
 
+void lw_mpi_add_launch(struct lw_buffer *out, const struct lw_table *table,
+                       const struct lw_mpi_profile *profile)
+{
+    const struct lw_launch *launch = &table->launches.items[profile->launch];
+    if (table->launches.count > 1)
+        lw_buffer_printf(out, "launch %s", lw_table_text(table, launch->name));
+    lw_label_add_parameters(out, table, launch->parameters);
+    if (lw_table_fact(table, profile->launch, "left_out"))
+        lw_buffer_add_text(out, " (left out of the sweep's figures)");
+}
+
 static struct lw_number_text seconds(double value)
 {
     return lw_format_quantity(value, "s");
@@ -57,16 +69,16 @@ static void add_heading(struct lw_mpi_page *page)
 {
     const struct lw_mpi_profile *profile = page->profile;
     const char *library = lw_table_fact(page->table, profile->launch, "mpi_library");
-    const bool is_one_of_many = page->table->launches.count > 1;
+    struct lw_buffer launch = {0};
+    lw_mpi_add_launch(&launch, page->table, profile);
     lw_mpi_page_title(
         page, "MPI", "%s of %s rank%s on %s node%s%s%.60s%s%s",
         profile->absent.count ? lw_format_count(profile->ranks.count).text : "profile",
         lw_format_count(profile->size).text, profile->size == 1 ? "" : "s",
         lw_format_count(profile->nodes.count).text, profile->nodes.count == 1 ? "" : "s",
-        library ? ", " : "", library ? library : "", is_one_of_many ? ", launch " : "",
-        is_one_of_many
-            ? lw_table_text(page->table, page->table->launches.items[profile->launch].name)
-            : "");
+        library ? ", " : "", library ? library : "", launch.size > 0 ? ", " : "",
+        lw_buffer_text(&launch));
+    lw_buffer_free(&launch);
 }
 
 static void add_summary(struct lw_mpi_page *page)
@@ -135,7 +147,7 @@ static void add_rank(struct lw_mpi_page *page, const struct lw_mpi_rank *rank, c
                 lw_table_text(page->table, page->profile->nodes.items[rank->node].name));
     lw_mpi_page_quantity(page, rank->is_finished ? rank->elapsed : NAN, "s");
     lw_mpi_page_quantity(page, rank->in_mpi, "s");
-    lw_mpi_page_percent(page, rank->is_finished ? rank->in_mpi / rank->elapsed : NAN);
+    lw_mpi_page_percent(page, rank->is_finished && (page->profile->has_shares || page->profile->unfinished.count > 0) ? rank->in_mpi / rank->elapsed : NAN);
     lw_grid_add(&page->grid, rank->is_finished ? LW_STYLE_DIM : LW_STYLE_YELLOW,
                 rank->is_finished ? note : "unfinished");
     lw_grid_end_row(&page->grid);
@@ -244,7 +256,7 @@ void lw_report_add_mpi(const struct lw_report *report, struct lw_buffer *out)
     }
     if (count > MOST_LAUNCHES)
         lw_mpi_page_title(&page, "MPI",
-                          "%zu more launches: name the files of one, or use --format json",
+                          "%zu more launches: choose with --where, name the files of one, or use --format json",
                           count - MOST_LAUNCHES);
     lw_grid_free(&page.grid);
 }

@@ -18,6 +18,9 @@ uint64_t lw_mpi_calls_of_size(const struct lw_mpi_tally *function, size_t column
 bool lw_mpi_counts_posted_room(const char *function);
 const char *lw_mpi_region_name(const struct lw_table *table, const struct lw_mpi_profile *profile,
                                uint32_t region);
+/* Adds to an empty buffer what tells the profile's launch from the others, if anything. */
+void lw_mpi_add_launch(struct lw_buffer *out, const struct lw_table *table,
+                       const struct lw_mpi_profile *profile);
 bool lw_mpi_is_idle(const struct lw_mpi_traffic *traffic);
 
 /* Whether the MPI tables show this figure, so that the tree need not. */

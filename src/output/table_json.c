@@ -9,17 +9,22 @@ void lw_json_table_text(struct lw_json *json, const char *key, const struct lw_t
         lw_json_span(json, key, lw_intern_key(&table->texts, text));
 }
 
-void lw_json_case(struct lw_json *json, const struct lw_table *table, uint32_t id)
+void lw_json_parameters(struct lw_json *json, const struct lw_table *table, uint32_t set)
 {
-    const struct lw_case *shown = lw_table_case(table, id);
-    lw_json_table_text(json, "benchmark", table, shown->benchmark);
     size_t count;
-    const struct lw_parameter *parameters = lw_table_parameters(table, shown->parameters, &count);
+    const struct lw_parameter *parameters = lw_table_parameters(table, set, &count);
     lw_json_begin_object(json, "parameters");
     for (size_t i = 0; i < count; i++)
         lw_json_value(json, lw_table_parameter_name(table, parameters[i].name),
                       lw_table_parameter_value(table, &parameters[i]));
     lw_json_end_object(json);
+}
+
+void lw_json_case(struct lw_json *json, const struct lw_table *table, uint32_t id)
+{
+    const struct lw_case *shown = lw_table_case(table, id);
+    lw_json_table_text(json, "benchmark", table, shown->benchmark);
+    lw_json_parameters(json, table, shown->parameters);
 }
 
 void lw_json_metric(struct lw_json *json, const struct lw_table *table, uint32_t metric)

@@ -13,6 +13,7 @@ void lw_json_case(struct lw_json *json, const struct lw_table *table, uint32_t i
 /* "metric" and "unit". */
 void lw_json_metric(struct lw_json *json, const struct lw_table *table, uint32_t metric);
 /* Each writes the member that it is named for. */
+void lw_json_parameters(struct lw_json *json, const struct lw_table *table, uint32_t set);
 void lw_json_phase(struct lw_json *json, const struct lw_table *table, uint32_t phase);
 void lw_json_flags(struct lw_json *json, uint32_t flags);
 void lw_json_warnings(struct lw_json *json, const struct lw_table *table);

@@ -32,17 +32,22 @@ void lw_choice_read(void)
 
 bool lw_choice_has_phase(uint32_t phase)
 {
-    bool found = !lw_choice.phases;
+    bool has_wishes = false, is_wished = false, is_barred = false;
     struct lw_buffer path = {0}, name = {0};
-    if (!found && phase != 0) {
+    if (lw_choice.phases && phase != 0) {
         lw_dictionary_add_path(phase, &path);
         lw_text_add_path_name(&name, lw_name_span(lw_dictionary_phase(phase)->name));
     }
-    for (struct lw_span rest = lw_span(lw_choice.phases); !found && phase != 0 && rest.size > 0;) {
-        const struct lw_span pattern = lw_span_trim(lw_span_split(&rest, ','));
-        found = lw_text_matches(pattern, lw_buffer_span(&path)) ||
-                lw_text_matches(pattern, lw_buffer_span(&name));
+    for (struct lw_span rest = lw_span(lw_choice.phases); rest.size > 0;) {
+        struct lw_span pattern = lw_span_trim(lw_span_split(&rest, ','));
+        const bool bars = lw_span_starts_with(pattern, "!");
+        pattern = lw_span_after(pattern, bars);
+        has_wishes |= !bars;
+        if (phase != 0 && (lw_text_matches(pattern, lw_buffer_span(&path)) ||
+                           lw_text_matches(pattern, lw_buffer_span(&name))))
+            *(bars ? &is_barred : &is_wished) = true;
     }
+    const bool found = (is_wished || !has_wishes) && !is_barred;
     lw_buffer_free(&path);
     lw_buffer_free(&name);
     lw_choice.has_matched |= found;

@@ -2,6 +2,7 @@
 
 #include "base/quantity.h"
 #include "table/ending.h"
+#include "table/passes.h"
 #include "table/readers/log.h"
 #include "table/records.h"
 #include "table/tallies.h"
@@ -9,12 +10,6 @@
 
 #include <inttypes.h>
 #include <stdio.h>
-
-/* A map from three numbers to a count that starts at 0. */
-struct counts {
-    struct lw_intern keys;
-    LW_ARRAY(uint64_t) values;
-};
 
 /* Processes of one host and rank, each of which began after the one before had ended. */
 struct relay {
@@ -29,43 +24,13 @@ struct launch {
     uint32_t id;
     struct lw_ending ending;
     struct lw_folder *folder; /* or NULL */
-    struct counts passes, repetitions, processes, unclosed;
+    struct lw_passes passes;
+    struct lw_count_map processes, unclosed;
     LW_ARRAY(struct relay) relays;
-    struct counts last_relays;      /* by host and rank: 1 + the place of a relay, or 0 */
-    struct counts *warnings;        /* of all launches */
+    struct lw_count_map last_relays;      /* by host and rank: 1 + the place of a relay, or 0 */
+    struct lw_count_map *warnings;        /* of all launches */
     LW_ARRAY(struct lw_span) lines; /* that a sweep captured */
 };
-
-static uint64_t *count_of(struct counts *counts, uint32_t a, uint32_t b, uint32_t c)
-{
-    const uint32_t key[] = {a, b, c};
-    const uint32_t id = lw_intern(&counts->keys, LW_SPAN_OF(key));
-    (void)lw_array_extend(&counts->values, (size_t)id + 1);
-    return &counts->values.items[id];
-}
-
-static void free_counts(struct counts *counts)
-{
-    lw_intern_free(&counts->keys);
-    lw_array_free(&counts->values);
-}
-
-/* The nth pass of a case on each rank is one repetition. A rank's later processes count on. */
-static uint32_t find_repetition(struct launch *launch, const struct lw_replay_pass *pass,
-                                uint32_t rank)
-{
-    struct lw_table *table = launch->table;
-    struct lw_repetition repetition = {
-        .launch = launch->id,
-        .case_id = lw_table_add_case(table, pass->benchmark, pass->parameters)};
-    if (pass->benchmark != LW_NO_ID)
-        repetition.number = (uint32_t)(*count_of(&launch->passes, repetition.case_id, rank, 0))++;
-    uint64_t *known = count_of(&launch->repetitions, repetition.case_id, repetition.number, 0);
-    if (*known == 0)
-        *known = (uint64_t)lw_table_add_repetition(table, repetition) + 1;
-    table->repetitions.items[*known - 1].flags |= pass->flags;
-    return (uint32_t)(*known - 1);
-}
 
 /* Gives the first process of the relay that this one joins, or LW_NO_ID if it starts one. */
 static uint32_t join_relay(struct launch *launch, const struct lw_replay *replay,
@@ -73,7 +38,7 @@ static uint32_t join_relay(struct launch *launch, const struct lw_replay *replay
 {
     const uint64_t ended_ns = replay->ended_ns ? replay->ended_ns : UINT64_MAX;
     uint64_t *last =
-        count_of(&launch->last_relays, location.on[LW_AXIS_NODE], location.on[LW_AXIS_RANK], 0);
+        lw_count_of(&launch->last_relays, location.on[LW_AXIS_NODE], location.on[LW_AXIS_RANK], 0);
     for (uint32_t place = (uint32_t)*last; place != 0;) {
         struct relay *relay = &launch->relays.items[place - 1];
         if (relay->ended_ns <= replay->started_ns) {
@@ -97,7 +62,7 @@ static struct lw_location locate(struct launch *launch, const struct lw_replay *
         location.on[LW_AXIS_NODE] = lw_table_add_text(launch->table, process->host);
     location.on[LW_AXIS_RANK] = process->rank;
     if (process->pid != LW_NO_PLACE)
-        location.on[LW_AXIS_PROCESS] = (uint32_t)(*count_of(
+        location.on[LW_AXIS_PROCESS] = (uint32_t)(*lw_count_of(
             &launch->processes, location.on[LW_AXIS_NODE], process->rank, 0))++;
     if (process->pid != LW_NO_PLACE && replay->started_ns != 0)
         location.first_process = join_relay(launch, replay, location);
@@ -108,10 +73,10 @@ static void add_remarks(struct launch *launch, const struct lw_replay *replay)
 {
     struct lw_table *table = launch->table;
     LW_EACH(warning, &replay->warnings)
-        *count_of(launch->warnings, lw_table_add_text(table, warning->code),
+        *lw_count_of(launch->warnings, lw_table_add_text(table, warning->code),
                   lw_table_add_text(table, warning->message), 0) += warning->times;
     LW_EACH(unclosed, &replay->unclosed)
-        *count_of(&launch->unclosed, unclosed->phase, 0, 0) +=
+        *lw_count_of(&launch->unclosed, unclosed->phase, 0, 0) +=
             unclosed->discarded + unclosed->is_open;
     if (replay->is_newer)
         lw_records_warn_of_newer(table, "a record");
@@ -129,7 +94,7 @@ static void add_stream(struct launch *launch, const struct lw_chunk *chunks, siz
         for (size_t i = 0; i < replay.passes.count; i++)
             if (replay.passes.items[i].is_used || timeline)
                 repetitions[i] =
-                    find_repetition(launch, &replay.passes.items[i], replay.process.rank);
+                    lw_passes_add(&launch->passes, &replay.passes.items[i], replay.process.rank);
         lw_tallies_add(launch->table, &replay, repetitions, locate(launch, &replay), flags,
                        launch->folder);
         add_remarks(launch, &replay);
@@ -177,16 +142,14 @@ static void add_lines(struct launch *launch, struct lw_input *output)
     /* They count on from the recorded repetitions of the same case. */
     for (size_t i = first; i < table->repetitions.count; i++) {
         struct lw_repetition *pass = &table->repetitions.items[i];
-        const uint64_t unranked = *count_of(&launch->passes, pass->case_id, LW_NO_PLACE, 0);
-        const uint64_t ranked = *count_of(&launch->passes, pass->case_id, 0, 0);
-        pass->number += (uint32_t)LW_MAX(unranked, ranked);
+        pass->number += lw_passes_next_number(&launch->passes, pass->case_id);
     }
     lw_array_free(&unheard.faults);
     lw_array_free(&launch->lines);
 }
 
 static void add_launch(struct lw_record_files *files, struct lw_table *table,
-                       struct counts *warnings, struct lw_input *output, uint64_t id,
+                       struct lw_count_map *warnings, struct lw_input *output, uint64_t id,
                        const struct lw_chunk *chunks, size_t count)
 {
     char name[17];
@@ -195,6 +158,7 @@ static void add_launch(struct lw_record_files *files, struct lw_table *table,
                             .table = table,
                             .id = lw_table_add_launch(table, lw_span(name)),
                             .warnings = warnings};
+    launch.passes = (struct lw_passes){table, .launch = launch.id};
     const size_t first_sample = table->samples.count;
     if (table->may_fold && count_streams(chunks, count) >= LW_FEWEST_FOLDED_STREAMS)
         launch.folder = lw_folder_create(table, launch.id);
@@ -205,6 +169,8 @@ static void add_launch(struct lw_record_files *files, struct lw_table *table,
     }
     if (launch.folder)
         lw_folder_finish(launch.folder);
+    if (launch.ending.failure.size == 0)
+        lw_passes_check(&launch.passes);
     add_lines(&launch, output);
     label_supervisor(table, launch.id, first_sample);
     lw_ending_finish(&launch.ending, table, launch.id);
@@ -214,15 +180,14 @@ static void add_launch(struct lw_record_files *files, struct lw_table *table,
             &table->unclosed,
             (struct lw_unclosed){launch.id, key[0], launch.unclosed.values.items[i]});
     }
-    free_counts(&launch.passes);
-    free_counts(&launch.repetitions);
-    free_counts(&launch.processes);
-    free_counts(&launch.last_relays);
+    lw_passes_free(&launch.passes);
+    lw_count_map_free(&launch.processes);
+    lw_count_map_free(&launch.last_relays);
     lw_array_free(&launch.relays);
-    free_counts(&launch.unclosed);
+    lw_count_map_free(&launch.unclosed);
 }
 
-static void add_warnings(struct lw_table *table, const struct counts *warnings)
+static void add_warnings(struct lw_table *table, const struct lw_count_map *warnings)
 {
     for (uint32_t i = 0; i < warnings->values.count; i++) {
         const uint32_t *key = lw_intern_object(&warnings->keys, i);
@@ -239,7 +204,7 @@ void lw_launches_add(struct lw_table *table, struct lw_record_files *files,
                      const struct lw_intern *launch_ids, const struct lw_chunk *chunks,
                      size_t count)
 {
-    struct counts warnings = {0};
+    struct lw_count_map warnings = {0};
     struct lw_input output = {.name = "the captured [::] lines", .table = table};
     size_t end = 0;
     for (uint32_t launch = 0; launch < lw_intern_count(launch_ids); launch++) {
@@ -251,5 +216,5 @@ void lw_launches_add(struct lw_table *table, struct lw_record_files *files,
     }
     add_warnings(table, &warnings);
     lw_input_report_faults(&output);
-    free_counts(&warnings);
+    lw_count_map_free(&warnings);
 }

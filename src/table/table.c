@@ -320,5 +320,5 @@ bool lw_table_is_measured(const struct lw_table *table, uint32_t repetition, boo
     /* A launch's totals stay in, flagged: a check outside a repetition does not say what failed. */
     if (lw_table_case(table, pass->case_id)->benchmark == LW_NO_ID)
         return !(pass->flags & LW_FLAG_UNFINISHED);
-    return (pass->flags & ~(with_warmup ? (uint32_t)LW_FLAG_WARMUP : 0)) == 0;
+    return (pass->flags & LW_REPETITION_FLAGS & ~(with_warmup ? (uint32_t)LW_FLAG_WARMUP : 0)) == 0;
 }

@@ -73,7 +73,7 @@ struct lw_repetition {
     uint32_t launch;
     uint32_t case_id;
     uint32_t number; /* from 0 within the launch and case, warm-up included */
-    uint32_t flags;  /* LW_REPETITION_FLAGS */
+    uint32_t flags;  /* LW_REPETITION_FLAGS, and LW_FLAG_PARTIAL for all its samples */
 };
 
 /* What only some samples have. Reals are in the metric's unit, and NaN where unknown. */

@@ -5,6 +5,16 @@
 
 #define WATTS "derived:pkg:watts"
 
+TEST(a_links_rate_is_over_the_time_of_the_rank_that_read_it)
+{
+    write_file("t.csv", "metric,unit,value,kind,scope,rank,process\n"
+                        "time,s,10,duration,thread,,\n"
+                        "mpi:elapsed,s,2,duration,thread,0,0\n"
+                        "mpi:elapsed,s,4,duration,thread,1,0\n"
+                        "net:eth0:tx_bytes,B,1000,count,node,0,0\n");
+    assert_real(total_of(report_of("t.csv"), "", "derived:eth0:tx_bandwidth"), 500);
+}
+
 TEST(ratios_are_taken_in_each_repetition)
 {
     write_file("counts.csv", "benchmark,repetition,phase,metric,unit,value\n"

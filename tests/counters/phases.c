@@ -89,6 +89,19 @@ TEST(only_chosen_phases_get_counters)
         "kernl");
 }
 
+TEST(phases_can_be_left_out_of_those_that_get_counters)
+{
+    const char *steps = "toil pass:r begin:a begin:x1 end end begin:x2 end passed";
+    const json_t *report = count_with(text_of("cpu:time --counter-phases '!x*' %s", steps));
+    assert_int_equal(json_array_size(rows_of(report, "a", "cpu:time")), 1);
+    assert_int_equal(json_array_size(rows_of(report, "a/x1", "cpu:time")), 0);
+    assert_string_equal(string_in(json_array_get(rows_of(report, "", "cpu:time"), 0), "benchmark"), "r");
+    report = count_with(text_of("cpu:time --counter-phases '!a/*,x*' %s", steps));
+    assert_int_equal(json_array_size(rows_of(report, "x2", "cpu:time")), 1);
+    assert_int_equal(json_array_size(rows_of(report, "a/x1", "cpu:time")), 0);
+    assert_int_equal(json_array_size(rows_of(report, "a", "cpu:time")), 0);
+}
+
 TEST(a_sleep_is_a_context_switch_and_no_processor_time)
 {
     const json_t *report = count_with("cpu toil begin:a sleep:30 sleep:30 end");

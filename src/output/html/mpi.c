@@ -15,12 +15,9 @@ enum {
 
 static void add_heading(struct lw_page *page, const struct lw_mpi_profile *profile)
 {
-    const struct lw_launch *launch = &page->table->launches.items[profile->launch];
     const char *library = lw_table_fact(page->table, profile->launch, "mpi_library");
     struct lw_buffer detail = {0};
-    if (page->table->launches.count > 1)
-        lw_buffer_printf(&detail, "launch %s", lw_table_text(page->table, launch->name));
-    lw_label_add_parameters(&detail, page->table, launch->parameters);
+    lw_mpi_add_launch(&detail, page->table, profile);
     lw_markup(page->out, "<h3>%s on %s <small>%s</small></h3>\n",
               lw_page_join(
                   page, profile->absent.count > 0 ? lw_format_count(profile->ranks.count).text : "",
