@@ -150,9 +150,12 @@ static uint32_t invent_key(struct lw_log_writer *writer, char side, struct lw_sp
     return id;
 }
 
-/* Adds " KEY=". `side` is 'p' for a parameter, 'q' for a qualifier and 'a' for an attribute. */
-static void add_key(struct lw_log_writer *writer, char side, struct lw_span stem,
-                    struct lw_span path, const char *unit)
+/*
+ * Adds " KEY=". `side` is 'p' for a parameter, 'q' for a qualifier and 'a' for an attribute. An
+ * `unsaid_unit` is not in the key, but what differs in it gets a key of its own.
+ */
+static void add_key_in(struct lw_log_writer *writer, char side, struct lw_span stem,
+                       struct lw_span path, const char *unit, struct lw_span unsaid_unit)
 {
     struct lw_buffer *meaning = &writer->scratch;
     lw_buffer_clear(meaning);
@@ -162,6 +165,8 @@ static void add_key(struct lw_log_writer *writer, char side, struct lw_span stem
     lw_buffer_add(meaning, path);
     lw_buffer_add_char(meaning, '\0');
     lw_buffer_add_text(meaning, unit);
+    lw_buffer_add_char(meaning, '\0');
+    lw_buffer_add(meaning, unsaid_unit);
     const uint32_t id = lw_intern(&writer->meanings, lw_buffer_span(meaning));
     if (id == lw_intern_count(&writer->keys))
         invent_key(writer, side, stem, path, unit);
@@ -176,6 +181,12 @@ static void add_key(struct lw_log_writer *writer, char side, struct lw_span stem
         lw_buffer_add(&writer->attribute_keys, LW_SPAN_OF(id));
         writer->attribute_count++;
     }
+}
+
+static void add_key(struct lw_log_writer *writer, char side, struct lw_span stem,
+                    struct lw_span path, const char *unit)
+{
+    add_key_in(writer, side, stem, path, unit, lw_span(NULL));
 }
 
 void lw_log_begin(struct lw_log_writer *writer, struct lw_span name)
@@ -244,7 +255,7 @@ static void add_phase(struct lw_log_writer *writer, const struct lw_log_figure *
     for (const struct lw_log_figure *figure = figures; figure < figures + count; figure++) {
         if (figure == time || figure == bytes || figure == items || !isfinite(figure->value))
             continue;
-        add_key(writer, 'a', figure->metric, figure->path, NULL);
+        add_key_in(writer, 'a', figure->metric, figure->path, NULL, figure->unit);
         lw_buffer_add_text(&writer->line, lw_format_amount(figure->value).text);
     }
 }

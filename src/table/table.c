@@ -28,9 +28,9 @@ void lw_table_init(struct lw_table *table)
 void lw_table_free(struct lw_table *table)
 {
     struct lw_intern *const interned[] = {
-        &table->texts,     &table->parameter_names, &table->parameter_sets,
-        &table->phases,    &table->metrics,         &table->cases,
-        &table->locations, &table->warnings,        &table->fact_keys};
+        &table->texts,     &table->parameter_names, &table->parameter_sets, &table->phases,
+        &table->metrics,   &table->cases,           &table->locations,      &table->warnings,
+        &table->fact_keys, &table->spelt_reals,     &table->spellings};
     for (size_t i = 0; i < LW_COUNT_OF(interned); i++)
         lw_intern_free(interned[i]);
     LW_EACH(launch, &table->launches)

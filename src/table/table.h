@@ -148,6 +148,7 @@ struct lw_table {
     struct lw_timeline *timeline; /* borrowed; set before reading, by a command that wants spans */
     struct lw_spool *spool;       /* or NULL; see table/spool.h */
     struct lw_intern fact_keys;   /* each launch with each of its keys */
+    struct lw_intern spelt_reals, spellings; /* for lw_input_note_spelling */
     /* A command sets these before reading, if it can do without a large job's every sample. */
     bool may_fold;
     uint32_t fold_by; /* a bit for each enum lw_axis that a fold keeps apart */

@@ -100,6 +100,14 @@ TEST(dfatool_lines_take_units_and_locations)
     assert_contains(apart, "rank=1 | latency_copy_ms=4 throughput_copy_GBps=1");
 }
 
+TEST(dfatool_lines_keep_a_metric_in_two_units_apart)
+{
+    write_file("in", "benchmark,metric,unit,value,parameter_n\nb,size,B,4096,1\nb,size,KiB,4,2\n");
+    const char *lines = shell_ok("lapwing export in -f dfatool").out;
+    assert_contains(lines, "n=1 | size=4096\n");
+    assert_contains(lines, "n=2 | size_2=4\n");
+}
+
 TEST(numbers_have_a_point_in_a_locale_with_decimal_commas)
 {
     need_program("localedef");

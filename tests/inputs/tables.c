@@ -245,3 +245,14 @@ TEST(a_comment_under_a_stacked_header_names_no_column)
 {
     assert_string_equal(samples_in("inputs,results\nn,time\n# warm\n1,1.5\n2,2500.25\n").out, BOTH);
 }
+
+TEST(versions_that_are_one_number_are_warned_of_in_every_format)
+{
+    static const char *const files[] = {
+        "[::] A | n=1.1 | t=1\n[::] A | n=1.2 | t=1\n[::] A | n=1.10 | t=2\n",
+        "n,time\n1.1,1\n1.10,2\n", "benchmark,metric,value,parameter_n\nA,t,1,1.1\nA,t,2,1.10\n"};
+    for (size_t i = 0; i < LW_COUNT_OF(files); i++)
+        assert_contains(samples_in(files[i]).err, "in:3: n=1.10 is the same number");
+    assert_string_equal(
+        samples_in("[::] A | n=1.1 m=1.10 | t=1\n[::] A | n=1.1 m=2.50 | t=2\n").err, "");
+}

@@ -113,6 +113,35 @@ TEST(hyperfine_runs_are_launches_of_the_command_as_typed)
     assert_contains(read.err, "failed");
 }
 
+#define HYPERFINE_RESULT(command, n, time)                                                         \
+    "{\"command\": \"" command "\", \"times\": [" time "], \"parameters\": {\"n\": \"" n "\"}}"
+
+TEST(a_hyperfine_parameter_may_begin_a_longer_number)
+{
+    const struct outcome read =
+        rows_in("{\"results\": [" HYPERFINE_RESULT("seq 1000", "1", "0.5") "," HYPERFINE_RESULT(
+                    "seq 20000", "20", "2") "]}",
+                "benchmark, parameter_n, value");
+    assert_string_equal(read.out, "seq {n}000,1,0.5\nseq {n}000,20,2\n");
+}
+
+TEST(hyperfine_results_that_look_alike_stay_apart)
+{
+    const struct outcome read =
+        rows_in("{\"results\": [" HYPERFINE_RESULT("seq 7", "7", "0.5") "," HYPERFINE_RESULT(
+                    "seq 7", "7", "2") "]}",
+                "benchmark, value");
+    assert_string_equal(read.out, "seq {n},0.5\nseq {n} #2,2\n");
+    assert_contains(read.err, "--command-name");
+    const struct outcome twice = rows_in(
+        "{\"results\": [" HYPERFINE_RESULT("seq 7", "7", "0.5") "]}\n"
+                                                                "{\"results\": [" HYPERFINE_RESULT(
+                                                                    "seq 7", "7", "2") "]}\n",
+        "benchmark, value");
+    assert_string_equal(twice.out, "seq {n},0.5\nseq {n},2\n");
+    assert_string_equal(twice.err, "");
+}
+
 #define PRIM_RUN(tasklets, verdict)                                                                \
     "Allocated 64 DPU(s)\nnr_elements\t100\tNR_TASKLETS\t" tasklets "\tBL\t10\nLoad input data\n"  \
     "CPU-DPU Time (ms): 1.500000\tDPU Kernel Time (ms): 20.000000\t[\033[32m" verdict              \

@@ -18,8 +18,9 @@ static uint32_t flags_of(const struct lw_pair *pair)
     return flags;
 }
 
-static void draft_case(struct lw_heads *heads, struct lw_table *table, struct lw_span name)
+static void draft_case(struct lw_heads *heads, struct lw_input *input, struct lw_span name)
 {
+    struct lw_table *table = input->table;
     heads->head = (struct lw_head){LW_NO_ID, 0};
     heads->parameters.count = 0;
     (void)lw_array_reserve(&heads->parameters, heads->pairs.count + 1);
@@ -30,8 +31,10 @@ static void draft_case(struct lw_heads *heads, struct lw_table *table, struct lw
             continue;
         if (pair->id == LW_NO_ID)
             pair->id = lw_intern(&table->parameter_names, pair->key);
+        const struct lw_value value = lw_value_parse(pair->text);
+        lw_input_note_spelling(input, pair->key, value, pair->text);
         heads->parameters.items[heads->parameters.count++] =
-            lw_table_add_value(table, pair->id, lw_value_parse(pair->text));
+            lw_table_add_value(table, pair->id, value);
     }
     if (!lw_span_equal(lw_intern_key(&table->texts, heads->benchmark), name))
         heads->benchmark = lw_table_add_text(table, name);
@@ -59,7 +62,7 @@ bool lw_heads_parse(struct lw_heads *heads, struct lw_input *input, struct lw_sp
         return false;
     if (is_trace && name.data[0] != '@')
         name = lw_span_trim(lw_span_split(&name, '@'));
-    draft_case(heads, input->table, name);
+    draft_case(heads, input, name);
     return true;
 }
 

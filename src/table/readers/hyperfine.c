@@ -1,7 +1,9 @@
 /* hyperfine's JSON: a result for each command, in which each run is a launch. */
+#include "table/counts.h"
 #include "table/readers/json.h"
 
 #include <ctype.h>
+#include <inttypes.h>
 
 enum {
     MOST_DONORS = 16,    /* results from which a template is guessed */
@@ -15,6 +17,7 @@ enum guess {
     EVERY,
     LAST,
     FIRST,
+    LEADING, /* also the first digits of a number, as in {n}000 */
     GUESSES
 };
 
@@ -22,6 +25,7 @@ struct reading {
     struct lw_input *input;
     struct lw_case_draft draft;
     size_t runs;
+    struct lw_count_map results; /* of the current object, by case */
 };
 
 static const char *command_of(const json_t *result)
@@ -44,7 +48,8 @@ static const char *find_value(const char *text, const char *from, const char *va
     for (; length > 0 && (from = strstr(from, value)); from++) {
         const char *brace = strpbrk(from, "\1\2");
         if (!(from > text && are_joined(from[-1], value[0], guess)) &&
-            !are_joined(from[length], value[length - 1], guess) && !(brace && *brace == '\2'))
+            (guess == LEADING || !are_joined(from[length], value[length - 1], guess)) &&
+            !(brace && *brace == '\2'))
             return from;
     }
     return NULL;
@@ -145,6 +150,26 @@ static uint32_t find_case(struct reading *reading, const json_t *result, uint32_
     return lw_draft_take_case(&reading->draft, table, lw_intern_key(&table->texts, benchmark));
 }
 
+/* Two results may differ only in what the file lacks, such as --prepare, or in 3.1 and 3.10. */
+static uint32_t set_apart(struct reading *reading, uint32_t case_id)
+{
+    struct lw_table *table = reading->input->table;
+    const uint64_t number = ++*lw_count_of(&reading->results, case_id, 0, 0);
+    if (number == 1)
+        return case_id;
+    const struct lw_case alike = *lw_table_case(table, case_id);
+    const char *benchmark = lw_table_text(table, alike.benchmark);
+    lw_table_warn(table, "repeated-result",
+                  "%s: results of \"%.80s\" have the same parameters, so the later ones are "
+                  "numbered; tell them apart with hyperfine's --command-name",
+                  reading->input->name, benchmark);
+    struct lw_buffer name = {0};
+    lw_buffer_printf(&name, "%s #%" PRIu64, benchmark, number);
+    const uint32_t text = lw_table_add_text(table, lw_buffer_span(&name));
+    lw_buffer_free(&name);
+    return lw_table_add_case(table, text, alike.parameters);
+}
+
 static void read_result(struct reading *reading, const json_t *result, uint32_t benchmark)
 {
     struct lw_table *table = reading->input->table;
@@ -161,7 +186,7 @@ static void read_result(struct reading *reading, const json_t *result, uint32_t 
         lw_json_refuse(reading->input, command_of(result), LW_TOO_MANY_PARAMETERS);
         return;
     }
-    const uint32_t case_id = find_case(reading, result, benchmark);
+    const uint32_t case_id = set_apart(reading, find_case(reading, result, benchmark));
     for (size_t i = 0; i < json_array_size(times); i++) {
         /* A signal leaves a null. */
         const json_t *status = json_array_get(json_object_get(result, "exit_codes"), i);
@@ -195,6 +220,7 @@ static void read_object(void *context, json_t *object)
         }
         read_result(reading, result, benchmarks[i]);
     }
+    lw_count_map_free(&reading->results);
     free(benchmarks);
 }
 

@@ -119,7 +119,8 @@ static bool take_parameter(struct long_table *reader, uint32_t name, struct lw_s
 {
     struct lw_table *table = reader->input->table;
     struct lw_value value;
-    if (!lw_notation_parse_parameter(&reader->notation, reader->input, cell, &value))
+    if (!lw_notation_parse_parameter(&reader->notation, reader->input,
+                                     lw_intern_key(&table->texts, name), cell, &value))
         return false;
     return lw_array_push(&reader->rows.parameters,
                          lw_table_add_parameter(table, lw_intern_key(&table->texts, name), value));

@@ -136,7 +136,7 @@ struct lw_value lw_cell_text(struct lw_span cell)
 }
 
 bool lw_notation_parse_parameter(struct lw_notation *notation, struct lw_input *input,
-                                 struct lw_span cell, struct lw_value *value)
+                                 struct lw_span name, struct lw_span cell, struct lw_value *value)
 {
     *value = lw_cell_text(cell);
     if (cell.size == 0 || cell.data[0] == '\'')
@@ -149,5 +149,6 @@ bool lw_notation_parse_parameter(struct lw_notation *notation, struct lw_input *
     if (!lw_notation_make_plain(notation, input, 0, &cell))
         return false;
     *value = lw_value_parse(cell);
+    lw_input_note_spelling(input, name, *value, cell);
     return true;
 }

@@ -34,6 +34,6 @@ bool lw_notation_make_plain(struct lw_notation *notation, struct lw_input *input
 struct lw_value lw_cell_text(struct lw_span cell);
 /* A cell as a parameter's value. It fails like lw_notation_make_plain. */
 bool lw_notation_parse_parameter(struct lw_notation *notation, struct lw_input *input,
-                                 struct lw_span cell, struct lw_value *value);
+                                 struct lw_span name, struct lw_span cell, struct lw_value *value);
 
 #endif

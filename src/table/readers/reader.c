@@ -1,6 +1,8 @@
 #include "table/readers/reader.h"
 
+#include "base/hash.h"
 #include "base/quantity.h"
+#include "record/wire.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -108,4 +110,25 @@ bool lw_input_is_listed(const struct lw_input *input, struct lw_span name)
         if (lw_span_equal(lw_span_trim(lw_span_split(&rest, ',')), name))
             return name.size > 0;
     return false;
+}
+
+void lw_input_note_spelling(struct lw_input *input, struct lw_span name, struct lw_value value,
+                            struct lw_span text)
+{
+    struct lw_table *table = input->table;
+    if (value.type != LW_VALUE_REAL)
+        return;
+    const uint64_t name_hash = lw_hash(name);
+    const uint64_t spelling[] = {name_hash, lw_hash(text)};
+    const uint64_t real[] = {name_hash, lw_real_bits(value.real)};
+    const uint32_t spellings = lw_intern_count(&table->spellings),
+                   reals = lw_intern_count(&table->spelt_reals);
+    /* The two counts are equal until the first warning, which is the only one. */
+    if (lw_intern(&table->spellings, LW_SPAN_OF(spelling)) == spellings &&
+        lw_intern(&table->spelt_reals, LW_SPAN_OF(real)) < reals && spellings == reals)
+        lw_table_warn(table, "two-spellings",
+                      "%s:%" PRIu64 ": %.*s=%.*s is the same number as an earlier value with other "
+                      "digits, so their figures are merged; if these are names, such as versions, "
+                      "put a letter before them",
+                      input->name, input->line, LW_QUOTED(name), LW_QUOTED(text));
 }

@@ -61,6 +61,9 @@ void lw_input_report_faults(struct lw_input *input);
 
 /* Adds a sample with no value. A file has one `reason` for all of them. */
 void lw_input_add_missing(struct lw_input *input, struct lw_sample sample, const char *reason);
+/* Warns if a parameter's real has come with other digits before, as version 1.1 and 1.10 do. */
+void lw_input_note_spelling(struct lw_input *input, struct lw_span name, struct lw_value value,
+                            struct lw_span text);
 /* A metric of which only the name is known. */
 uint32_t lw_input_add_metric(struct lw_table *table, struct lw_span name);
 /* Whether `text` is one of `words`, which have spaces between them, ignoring ASCII case. */

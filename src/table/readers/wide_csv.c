@@ -73,7 +73,8 @@ static bool take_cell(struct wide_table *reader, size_t index, struct lw_span ce
     }
     if (column->role == LW_ROLE_PARAMETER) {
         struct lw_value value;
-        return lw_notation_parse_parameter(&reader->notation, reader->input, cell, &value) &&
+        return lw_notation_parse_parameter(&reader->notation, reader->input, column->name, cell,
+                                           &value) &&
                lw_array_push(&reader->parameters,
                              lw_table_add_parameter(table, column->name, value));
     }
