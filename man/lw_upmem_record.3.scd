@@ -1,6 +1,7 @@
 # NAME
 
-lw_upmem_record, lw_upmem_open, lw_upmem_collect, lw_upmem_close,
+lw_upmem_record, lw_upmem_record_as, lw_upmem_open, lw_upmem_open_as,
+lw_upmem_collect, lw_upmem_close,
 lw_upmem_is_emulated, lw_upmem_start - time laps on the tasklets of UPMEM DPUs
 
 # SYNOPSIS
@@ -11,6 +12,10 @@ lw_upmem_is_emulated, lw_upmem_start - time laps on the tasklets of UPMEM DPUs
 void lw_upmem_record(struct dpu_set_t set, lw_parent_t parent);
 bool lw_upmem_open(struct lw_upmem *laps, struct dpu_set_t set,
                    lw_parent_t parent);
+void lw_upmem_record_as(const char *name, struct dpu_set_t set,
+                        lw_parent_t parent);
+bool lw_upmem_open_as(struct lw_upmem *laps, const char *name,
+                      struct dpu_set_t set, lw_parent_t parent);
 bool lw_upmem_collect(struct lw_upmem *laps);
 void lw_upmem_close(struct lw_upmem *laps);
 bool lw_upmem_is_emulated(struct dpu_set_t set);
@@ -32,6 +37,10 @@ open. A lap must be shorter than 2^36 cycles.
 the phase _parent_, or at the root for 0. They are located on the device "dpu",
 with the DPU as the core and the tasklet as the lane. The DPUs must hold one
 program.
+
+Each set numbers its DPUs from 0, and laps with one device, core and lane add
+up. So give sets that run side by side a device _name_ each, with
+*lw_upmem_record_as*() or *lw_upmem_open_as*().
 
 To look during a launch, call *lw_upmem_open*() for each one, *lw_upmem_collect*()
 as often as you like, and *lw_upmem_close*() after it. In between, the field

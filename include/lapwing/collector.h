@@ -118,6 +118,8 @@ LW_API void lw_pending_place_(struct lw_pending *pending, uint64_t queue, uint64
 /* Frees it, and records no call. */
 LW_API void lw_pending_drop_(struct lw_pending *pending);
 
+/* Warns if the last device with this name, parent and repetition had another identity. */
+LW_API void lw_device_identify_(const struct lw_device *device, uint32_t identity);
 LW_API void lw_device_warn_(const char *code, const char *message);
 LW_API uint64_t lw_host_ticks_(void);
 LW_API uint64_t lw_host_hz_(void);

@@ -81,11 +81,21 @@ static inline bool lw_upmem_read_shape_(struct dpu_set_t set, uint32_t shape[2])
     return false;
 }
 
+static inline uint32_t lw_upmem_first_id_(struct dpu_set_t set)
+{
+    struct dpu_set_t dpu;
+    DPU_FOREACH(set, dpu)
+        return dpu_get_id(dpu_from_set(dpu));
+    return 0;
+}
+
 /*
  * Call it for each launch, before or after. The DPUs must hold one program. After a failure, which
- * warns, the other calls do nothing.
+ * warns, the other calls do nothing. `name` is the device's: sets that run side by side need one
+ * each.
  */
-static inline bool lw_upmem_open(struct lw_upmem *laps, struct dpu_set_t set, lw_parent_t parent)
+static inline bool lw_upmem_open_as(struct lw_upmem *laps, const char *name, struct dpu_set_t set,
+                                    lw_parent_t parent)
 {
     uint32_t shape[2] = {0, 0};
     memset(laps, 0, sizeof *laps);
@@ -109,13 +119,14 @@ static inline bool lw_upmem_open(struct lw_upmem *laps, struct dpu_set_t set, lw
     struct lw_device_options options;
     memset(&options, 0, sizeof options);
     options.size = sizeof options;
-    options.name = "dpu";
+    options.name = name;
     options.cores = laps->dpus;
     options.lanes = laps->tasklets;
     options.table_bytes = shape[1];
     options.tables = laps->tables;
     options.parent = parent;
     laps->device = lw_device_open(&options);
+    lw_device_identify_(laps->device, lw_upmem_first_id_(set));
     return laps->device != NULL;
 }
 
@@ -202,9 +213,10 @@ static inline void lw_upmem_close(struct lw_upmem *laps)
 #else
 
 /* clang-format off */
-static inline bool lw_upmem_open(struct lw_upmem *laps, struct dpu_set_t set, lw_parent_t parent)
+static inline bool lw_upmem_open_as(struct lw_upmem *laps, const char *name, struct dpu_set_t set,
+                                    lw_parent_t parent)
 {
-    (void)set; (void)parent;
+    (void)name; (void)set; (void)parent;
     memset(laps, 0, sizeof *laps);
     return false;
 }
@@ -214,12 +226,22 @@ static inline void lw_upmem_close(struct lw_upmem *laps) { (void)laps; }
 
 #endif
 
+static inline bool lw_upmem_open(struct lw_upmem *laps, struct dpu_set_t set, lw_parent_t parent)
+{
+    return lw_upmem_open_as(laps, "dpu", set, parent);
+}
+
 /* Records the laps of the launch that has just ended, inside the phase `parent`, or 0 for none. */
-static inline void lw_upmem_record(struct dpu_set_t set, lw_parent_t parent)
+static inline void lw_upmem_record_as(const char *name, struct dpu_set_t set, lw_parent_t parent)
 {
     struct lw_upmem laps;
-    lw_upmem_open(&laps, set, parent);
+    lw_upmem_open_as(&laps, name, set, parent);
     lw_upmem_close(&laps);
+}
+
+static inline void lw_upmem_record(struct dpu_set_t set, lw_parent_t parent)
+{
+    lw_upmem_record_as("dpu", set, parent);
 }
 
 #endif

@@ -22,7 +22,8 @@ static void add_details(struct lw_figure *row, const struct lw_table *table,
             self = isnan(self) || isnan(detail->self) ? NAN : self + detail->self;
     }
     row->self = row->samples > 0 ? (double)self : NAN;
-    row->call = lw_calls_of(table, group->samples, group->count);
+    /* If no repetition has a value, some locations may still have calls: those are not all. */
+    row->call = lw_calls_of(table, group->samples, row->samples > 0 ? group->count : 0);
 }
 
 /* A ratio has the calls of what it divides, and the lower coverage of its two sides. */

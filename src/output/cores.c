@@ -18,7 +18,8 @@ struct lw_core_cell {
 };
 
 struct column {
-    uint32_t order, name, cores;
+    uint32_t order, name;
+    uint32_t unknown; /* cores whose amount is missing; one that never took the lap has 0 */
     bool is_waiting, is_shown;
     double sum, largest;
 };
@@ -107,7 +108,6 @@ static bool counts(const struct page *page, const struct lw_core_cell *cell)
 
 static void add_to_column(struct column *column, double amount)
 {
-    column->cores++;
     column->sum += amount;
     column->largest = LW_MAX(column->largest, amount);
 }
@@ -130,6 +130,8 @@ static void find_columns(struct page *page)
         page->common_flags &= cell->flags;
         if (counts(page, cell))
             add_to_column(column, cell->amount);
+        else
+            column->unknown += cell->is_time == page->in_seconds;
     }
     lw_array_sort(&page->columns, compare_columns);
     lw_intern_free(&orders);
@@ -201,9 +203,15 @@ static void add_core(struct page *page, const struct row *row)
     lw_buffer_free(&text);
 }
 
+static double cores_of(const struct page *page, const struct column *column)
+{
+    return (double)(page->rows.count - column->unknown);
+}
+
 static void add_mean(struct page *page, const struct column *column)
 {
-    add_amount(page, LW_STYLE_BOLD, column->cores > 0 ? column->sum / column->cores : NAN);
+    const double cores = cores_of(page, column);
+    add_amount(page, LW_STYLE_BOLD, cores > 0 ? column->sum / cores : NAN);
 }
 
 static void add_share(struct page *page, const struct column *column)
@@ -213,7 +221,8 @@ static void add_share(struct page *page, const struct column *column)
 
 static void add_imbalance(struct page *page, const struct column *column)
 {
-    const double ratio = column->cores > 1 ? column->largest * column->cores / column->sum : NAN;
+    const double cores = cores_of(page, column);
+    const double ratio = cores > 1 ? column->largest * cores / column->sum : NAN;
     add_percent(page, LW_STYLE_BOLD, ratio < 1 ? 0 : ratio - 1);
 }
 
@@ -234,7 +243,7 @@ static void add_summary_row(struct page *page, const char *label,
 
 static void add_summary(struct page *page)
 {
-    if (page->working.cores > 1) {
+    if (page->rows.count > 1) {
         add_summary_row(page, "mean", add_mean);
         add_summary_row(page, "imbalance", add_imbalance);
     }

@@ -1,4 +1,5 @@
 /* The lw_device_ functions of lapwing/collector.h: they copy tables and hand them to the lanes. */
+#include "base/hash.h"
 #include "runtime/intake.h"
 #include "runtime/lane_warning.h"
 
@@ -253,6 +254,24 @@ bool lw_device_event(const struct lw_device *device, uint32_t core, uint32_t lan
     event->start_ticks = stored.start_ticks;
     event->length_ticks = stored.length_ticks;
     return true;
+}
+
+void lw_device_identify_(const struct lw_device *device, uint32_t identity)
+{
+    static uint64_t last; /* a hash of where the laps go, and below it the identity */
+    if (!device)
+        return;
+    const uint64_t place =
+        lw_hash_mix(lw_hash_mix(lw_hash(lw_span(device->name)), device->setting.parent),
+                    lw_intake_context()) |
+        UINT32_MAX;
+    const uint64_t before =
+        __atomic_exchange_n(&last, (place ^ UINT32_MAX) | identity, __ATOMIC_RELAXED);
+    if ((before | UINT32_MAX) == place && (uint32_t)before != identity)
+        lw_intake_warn("same-device",
+                       "the laps of different DPU sets are recorded under one name, so they add "
+                       "up as if one set ran twice; if the sets ran side by side, name each "
+                       "with lw_upmem_record_as");
 }
 
 void lw_device_warn_(const char *code, const char *message)

@@ -5,12 +5,17 @@
 
 #define PICOSECONDS_PER_SECOND 1e12
 
+/* A run counts on from what was in its table's place. A larger step comes from other data there. */
+enum {
+    MOST_MISSED_RUNS = 1 << 20
+};
+
 /* What the tallies from one publication share. */
 struct publication {
     const struct lw_lap_table *table;
     struct lw_tally tally;
     uint32_t cycles_metric, time_metric, time_missing;
-    long double time_per_tick; /* in the encoding of time_metric */
+    long double time_per_tick; /* in picoseconds; 0 if time is missing */
 };
 
 static uint32_t metric_of(const char *name, const char *unit, enum lw_kind kind, double per_unit)
@@ -20,32 +25,25 @@ static uint32_t metric_of(const char *name, const char *unit, enum lw_kind kind,
                                   per_unit > 0 ? LW_ENCODING_INTEGER : LW_ENCODING_REAL, per_unit});
 }
 
+/* All cores' times are in picoseconds, since frequencies differ and change, and a metric has one.
+ */
 static void choose_time(struct publication *news, const struct lw_lane_setting *setting)
 {
     const uint64_t hz =
         setting->frequency_hz ? setting->frequency_hz : news->table->state.frequency_hz;
-    double per_second = (double)hz;
-    news->time_per_tick = 1;
-    if (news->table->description.traits & LW_TRAIT_SUMMED_) {
+    if (news->table->description.traits & LW_TRAIT_SUMMED_)
         news->time_missing =
             lw_intake_reason("these laps ran side by side, so their sum is no time");
-        per_second = 1;
-    } else if (hz == 0) {
+    else if (hz == 0)
         news->time_missing =
             lw_intake_reason("the core's frequency is unknown; set LW_LAPS_HZ or frequency_hz");
-        per_second = 1;
-    } else if (strcmp(lw_lap_table_clock(news->table), "host") == 0) {
-        /* That frequency is an estimate which goes on improving, so it cannot be the unit. */
-        per_second = PICOSECONDS_PER_SECOND;
+    else
         news->time_per_tick = PICOSECONDS_PER_SECOND / (long double)hz;
-    }
-    news->time_metric = metric_of("time", "s", LW_KIND_DURATION, per_second);
+    news->time_metric = metric_of("time", "s", LW_KIND_DURATION, PICOSECONDS_PER_SECOND);
 }
 
 static uint64_t time_of(const struct publication *news, uint64_t ticks, uint32_t *flags)
 {
-    if (news->time_missing || news->time_per_tick == 1)
-        return news->time_missing ? 0 : ticks;
     const long double amount = (long double)ticks * news->time_per_tick + 0.5L;
     if (amount < 0x1p64L)
         return (uint64_t)amount;
@@ -213,6 +211,9 @@ static bool begin_run(struct lw_lane *lane, uint32_t parent, const struct lw_lap
     /* Whatever the earlier run published after our last look is gone. */
     if (lane->slots && !(lane->table.state.flags & LW_STATE_FINISHED_))
         mark_partial(lane);
+    const uint32_t runs = table->state.run - lane->table.state.run;
+    if (lane->slots && runs > 1 && runs <= MOST_MISSED_RUNS)
+        lane->troubles |= LW_LANE_MISSED_RUN;
     free(lane->slots);
     lw_buffer_free(&lane->bytes);
     lane->slots = slots;

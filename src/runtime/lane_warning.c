@@ -41,6 +41,9 @@ static const struct cause {
     {LW_LANE_DROPPED, "events-dropped",
      "the event buffer filled up, and events_dropped counts the rest. The totals are whole; "
      "raise LW_LAPS_EVENTS to keep more"},
+    {LW_LANE_MISSED_RUN, "runs-missed",
+     "it started more than once between two collections, and only the last run's laps are kept. "
+     "Collect after each run"},
     {LW_LANE_NO_MEMORY, "out-of-memory", "memory ran out, so laps are left out"},
 };
 

@@ -165,3 +165,54 @@ TEST(a_phase_timed_by_a_device_belongs_to_the_repetition_that_began_it)
         string_in(json_array_get(rows_of(report, "host/outer", "time"), 0), "missing"),
         "the queue broke");
 }
+
+TEST(runs_that_nobody_collected_are_named)
+{
+    const json_t *report = report_on("laps_64 cores=2 open start a=1 finish at=1 start a=1 finish "
+                                     "collect start a=20 finish start a=300 finish close",
+                                     "");
+    assert_real(number_in(row_of(report, "a", "cycles"), "total"), 302);
+    assert_contains(warning_of(report, "runs-missed"), "core 1:");
+    report = report_on("laps_64 open start a=1 finish collect fill=0xa5 start a=20 finish", "");
+    assert_real(number_in(row_of(report, "a", "cycles"), "total"), 21);
+    assert_int_equal(count_warnings(report, NULL), 0);
+}
+
+TEST(cores_of_unlike_frequencies_have_one_time)
+{
+    const json_t *report = report_on(
+        "laps_64 cores=2 open hz=1000 start a=600 finish at=1 hz=4000 start a=800 finish", "");
+    assert_int_equal(json_array_size(rows_of(report, "a", "time")), 1);
+    assert_near(number_in(row_of(report, "a", "time"), "median"), 0.6, 1e-12);
+}
+
+TEST(runs_at_unlike_frequencies_add_up_in_seconds)
+{
+    const json_t *report = report_on("laps_64 rep open hz=1000 start a=600 finish collect "
+                                     "hz=4000 start a=800 finish close done",
+                                     "");
+    assert_int_equal(json_array_size(rows_of(report, "a", "time")), 1);
+    assert_near(number_in(row_of(report, "a", "time"), "total"), 0.6 + 0.2, 1e-12);
+}
+
+TEST(a_time_that_one_core_lacks_has_no_percentiles_of_the_others)
+{
+    const json_t *row = row_of(
+        report_on("laps_64 cores=2 open hz=1000 start a=6 a=8 finish at=1 hz=0 start a=9 finish",
+                  ""),
+        "a", "time");
+    assert_true(json_is_null(json_object_get(row, "median")));
+    assert_null(json_object_get(row, "call_p50"));
+}
+
+TEST(laps_without_a_frequency_are_compared_by_their_cycles)
+{
+    for (int i = 0; i < 6; i++)
+        shell_ok("lapwing run -o old -- laps_64 open start a=%d finish && "
+                 "lapwing run -o new -- laps_64 open start a=%d finish",
+                 1000 + i, 2000 + i);
+    const struct outcome outcome = shell("lapwing compare old new --phase a");
+    assert_int_equal(outcome.status, 1);
+    assert_contains(outcome.out, "slower");
+    assert_lacks(outcome.out, "time");
+}

@@ -67,6 +67,13 @@ TEST(a_core_shows_its_own_flags_and_no_figure_for_a_lap_that_it_lacks)
     assert_contains(text, " 0 3 1 2\n 1 4 - 4 partial\n");
 }
 
+TEST(a_lap_that_one_core_takes_for_all_is_an_imbalance)
+{
+    const char *text =
+        text_report("cores=2 open start a=60 c=20 finish at=1 start c=20 finish", "--by core");
+    assert_contains(text, " mean 50 30 20\n imbalance 60.0% 100.0% 0.0%\n");
+}
+
 TEST(lanes_are_kept_apart_or_averaged)
 {
     const char *script = "lanes=2 open start a=10 b=30 finish at=1 start a=30 b=10 finish";

@@ -167,6 +167,18 @@ TEST(a_dpus_time_is_its_slowest_tasklets_across_the_counters_wrap)
     assert_real(number_in(json_array_get(cores, 69), "median"), 3 * 3500);
 }
 
+TEST(sets_that_ran_side_by_side_stay_apart_by_name_or_are_warned_of)
+{
+    const json_t *report = measure("dpu_offload " PROGRAM("laps_scripted") " ranks-apart");
+    assert_real(figure_of(report, "work", "cycles", "median"), 3 * 3500);
+    assert_int_equal(count_warnings(report, "same-device"), 0);
+    report = measure("dpu_offload " PROGRAM("laps_scripted") " ranks-alike");
+    assert_real(figure_of(report, "work", "cycles", "median"), 2 * 3 * 3500);
+    assert_contains(warning_of(report, "same-device"), "lw_upmem_record_as");
+    report = measure("dpu_offload " PROGRAM("laps_scripted") " laps laps");
+    assert_int_equal(count_warnings(report, "same-device"), 0);
+}
+
 TEST(laps_count_once_for_each_launch_that_took_them)
 {
     const json_t *report = measure("dpu_offload " PROGRAM("laps") " laps laps idle");

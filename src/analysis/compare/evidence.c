@@ -58,8 +58,27 @@ static void survey(struct gathering *gathering, const struct lw_groups *groups)
     }
 }
 
+/* Laps without a frequency have no time, and their cycles say all. Time comes first in a phase. */
+static bool gives_way_to_cycles(const struct lw_table *table, const struct lw_groups *groups,
+                                const struct lw_group *time)
+{
+    if (!lw_metric_is(table, time->metric, "time", "s"))
+        return false;
+    for (size_t i = 0; i < time->count; i++)
+        if (!isnan(table->samples.items[time->samples[i]].value))
+            return false;
+    for (const struct lw_group *next = time + 1;
+         next < groups->all.items + groups->all.count && next->case_id == time->case_id &&
+         next->phase == time->phase;
+         next++)
+        if (lw_metric_is(table, next->metric, "cycles", ""))
+            return true;
+    return false;
+}
+
 /* A launch's total holds start-up, warm-up and every case, so it would only blur what is finer. */
-static bool is_wanted(const struct gathering *gathering, const struct lw_group *group)
+static bool is_wanted(const struct gathering *gathering, const struct lw_groups *groups,
+                      const struct lw_group *group)
 {
     const bool is_chosen = gathering->rules.has_chosen_metrics;
     if (!is_selected(gathering, group))
@@ -67,7 +86,8 @@ static bool is_wanted(const struct gathering *gathering, const struct lw_group *
     if (is_launch_total(gathering, group) && !gathering->rules.with_launch &&
         (is_chosen ? gathering->has_finer[group->metric] : gathering->has_finer_speed))
         return false;
-    if (!is_chosen && lw_metric_is_cost(gathering->table, group->metric))
+    if (!is_chosen && (lw_metric_is_cost(gathering->table, group->metric) ||
+                       gives_way_to_cycles(gathering->table, groups, group)))
         return false;
     return is_chosen || gathering->relevance[group->metric] ==
                             gathering->best[gathering->sides->subjects[group->case_id]];
@@ -217,7 +237,7 @@ void lw_evidence_gather(struct lw_evidence *evidence, struct lw_table *table,
         .has_finer = lw_allocate(metrics, sizeof(bool))};
     survey(&gathering, groups);
     LW_EACH(group, &groups->all)
-        if (is_wanted(&gathering, group))
+        if (is_wanted(&gathering, groups, group))
             add_marks(&gathering, group);
     lw_array_sort(&gathering.marks, compare_marks);
     testify(&gathering);

@@ -234,6 +234,25 @@ static void record_laps(void)
     lw_upmem_record(set, parent);
 }
 
+/* Both ranks run side by side, and each is recorded as a set of its own. */
+static void record_ranks_as(const char *first, const char *second)
+{
+    DPU_ASSERT(dpu_copy_to(set, "step", 0, &(uint32_t){3500}, 4));
+    launch();
+    lw_upmem_record_as(first, rank_at(0), 0);
+    lw_upmem_record_as(second, rank_at(1), 0);
+}
+
+static void record_ranks_alike(void)
+{
+    record_ranks_as("dpu", "dpu");
+}
+
+static void record_ranks_apart(void)
+{
+    record_ranks_as("left", "right");
+}
+
 /* The tables of a launch that nobody recorded are still there when the first look comes. */
 static void watch_laps(void)
 {
@@ -333,6 +352,8 @@ static const struct {
              {"spin", order_spinning},
              {"go", stop_spinning},
              {"laps", record_laps},
+             {"ranks-alike", record_ranks_alike},
+             {"ranks-apart", record_ranks_apart},
              {"idle", record_idle},
              {"record", record_only},
              {"repeat", repeat},

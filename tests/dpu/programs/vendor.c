@@ -51,6 +51,11 @@ dpu_id_t dpu_get_rank_id(struct dpu_rank_t *rank)
     return (dpu_id_t)(target ? *target - '0' : 3) << 12 | (dpu_id_t)(rank - ranks);
 }
 
+dpu_id_t dpu_get_id(struct dpu_t *dpu)
+{
+    return dpu_get_rank_id(dpu_get_rank(dpu)) << 16 | (dpu_id_t)((char *)dpu - dpus) % RANK_DPUS;
+}
+
 static struct dpu_rank_t *first_of(struct dpu_set_t set)
 {
     return set.kind == DPU_SET_DPU ? dpu_get_rank(set.dpu) : set.list.ranks[0];
