@@ -26,7 +26,8 @@ static void warn(struct lw_table *table, const struct costly *costly, size_t oth
         lw_buffer_printf(&what, " (and over 5%% for %zu more)", others);
     lw_table_warn(table, "counter-cost",
                   "reading counters took %s as long as %s. That is left out of its time, but it "
-                  "disturbs the counts, and stays in the time of any thread or rank that waits for it; count a longer phase with --counter-phases",
+                  "disturbs the counts, and stays in the time of any thread or rank that waits for "
+                  "it; count a longer phase with --counter-phases",
                   lw_format_percent(costly->share).text, lw_buffer_text(&what));
     lw_buffer_free(&what);
 }

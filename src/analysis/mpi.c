@@ -117,8 +117,8 @@ static void sum_region(struct lw_mpi_gathering *gathering, uint32_t id, size_t *
         all_work += fmax(0, stay->elapsed - stay->in_mpi);
     }
     /* With several threads, the time outside MPI is no rank's. */
-    const bool is_known = region->ranks > 1 && all_work > 0 && profile->most_threads <= 1 &&
-                          profile->has_shares;
+    const bool is_known =
+        region->ranks > 1 && all_work > 0 && profile->most_threads <= 1 && profile->has_shares;
     region->imbalance = is_known ? most_work * region->ranks / all_work - 1 : NAN;
     add_nodes(region, nodes, profile->nodes.count);
     if (id == LW_MPI_WHOLE_RUN && profile->unfinished.count > 0)

@@ -92,7 +92,8 @@ void lw_mpi_profiles_free(struct lw_mpi_profiles *profiles);
 
 /*
  * The one definition of a share: `in_mpi` over the ranks' time in a region. NaN if a rank did not
- * finish, since its calls are then known and its time is not, or if reading counters took much of it.
+ * finish, since its calls are then known and its time is not, or if reading counters took much of
+ * it.
  */
 double lw_mpi_share(const struct lw_mpi_profile *profile, uint32_t region, double in_mpi);
 /* Fills `order`, which has room for `most`, with places in `traffic`. Gives their number. */

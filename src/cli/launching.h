@@ -24,8 +24,8 @@ extern const struct option lw_launch_options[];
     "  --warmup N         warm-up passes of each LW_REPEAT loop\n"                                 \
     "  --reps N|auto      measured passes; auto repeats until the figures are stable\n"            \
     "  --counters LIST    add counters, such as perf:cycles,io,energy; see `lapwing list`\n"       \
-    "  --counter-phases LIST  only in these phases, by name or path; * matches anything,\n" \
-    "                         and a leading ! leaves phases out\n" \
+    "  --counter-phases LIST  only in these phases, by name or path; * matches anything,\n"        \
+    "                         and a leading ! leaves phases out\n"                                 \
     "  --counter-threads all|own  all (default): the main thread's perf events include the "       \
     "others'\n"                                                                                    \
     "  --timeline         also record every span, for `lapwing export --format trace`\n"           \

@@ -7,7 +7,7 @@
 #define MICROWATTS_PER_WATT 1e6
 
 enum {
-    MOST_MOMENTS = 513       /* odd, so that halving keeps the first and the last */
+    MOST_MOMENTS = 513 /* odd, so that halving keeps the first and the last */
 };
 
 struct lw_power {

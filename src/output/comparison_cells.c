@@ -66,10 +66,11 @@ void lw_finding_fill(struct lw_buffer *cells, const struct lw_compared *compared
     lw_buffer_printf(&cells[LW_CELL_LAUNCHES], "%s, %s",
                      lw_format_count(finding->base_launches).text,
                      lw_format_count(finding->next_launches).text);
-    lw_buffer_add_text(&cells[LW_CELL_VERDICT], finding->verdict != LW_UNMATCHED
-                                                    ? lw_verdict_word(compared->comparison, finding->verdict)
-                                                : finding->is_in_base ? "only in base"
-                                                                      : "only in new");
+    lw_buffer_add_text(&cells[LW_CELL_VERDICT],
+                       finding->verdict != LW_UNMATCHED
+                           ? lw_verdict_word(compared->comparison, finding->verdict)
+                       : finding->is_in_base ? "only in base"
+                                             : "only in new");
     lw_flags_add(&cells[LW_CELL_NOTE], finding->flags);
     /* An interval that reaches the threshold speaks for itself. */
     const double threshold = compared->comparison->threshold;
@@ -115,9 +116,9 @@ void lw_comparison_add_tally(struct lw_buffer *out, const struct lw_comparison *
     for (size_t i = 0; i < LW_COUNT_OF(order); i++) {
         if (comparison->counts[order[i]] == 0)
             continue;
-        lw_buffer_printf(
-            out, "%s%s %s", separator, lw_format_count(comparison->counts[order[i]]).text,
-            lw_verdict_word(comparison, order[i]));
+        lw_buffer_printf(out, "%s%s %s", separator,
+                         lw_format_count(comparison->counts[order[i]]).text,
+                         lw_verdict_word(comparison, order[i]));
         separator = ", ";
     }
     lw_buffer_add_char(out, '.');

@@ -71,13 +71,13 @@ static void add_heading(struct lw_mpi_page *page)
     const char *library = lw_table_fact(page->table, profile->launch, "mpi_library");
     struct lw_buffer launch = {0};
     lw_mpi_add_launch(&launch, page->table, profile);
-    lw_mpi_page_title(
-        page, "MPI", "%s of %s rank%s on %s node%s%s%.60s%s%s",
-        profile->absent.count ? lw_format_count(profile->ranks.count).text : "profile",
-        lw_format_count(profile->size).text, profile->size == 1 ? "" : "s",
-        lw_format_count(profile->nodes.count).text, profile->nodes.count == 1 ? "" : "s",
-        library ? ", " : "", library ? library : "", launch.size > 0 ? ", " : "",
-        lw_buffer_text(&launch));
+    lw_mpi_page_title(page, "MPI", "%s of %s rank%s on %s node%s%s%.60s%s%s",
+                      profile->absent.count ? lw_format_count(profile->ranks.count).text
+                                            : "profile",
+                      lw_format_count(profile->size).text, profile->size == 1 ? "" : "s",
+                      lw_format_count(profile->nodes.count).text,
+                      profile->nodes.count == 1 ? "" : "s", library ? ", " : "",
+                      library ? library : "", launch.size > 0 ? ", " : "", lw_buffer_text(&launch));
     lw_buffer_free(&launch);
 }
 
@@ -147,7 +147,10 @@ static void add_rank(struct lw_mpi_page *page, const struct lw_mpi_rank *rank, c
                 lw_table_text(page->table, page->profile->nodes.items[rank->node].name));
     lw_mpi_page_quantity(page, rank->is_finished ? rank->elapsed : NAN, "s");
     lw_mpi_page_quantity(page, rank->in_mpi, "s");
-    lw_mpi_page_percent(page, rank->is_finished && (page->profile->has_shares || page->profile->unfinished.count > 0) ? rank->in_mpi / rank->elapsed : NAN);
+    lw_mpi_page_percent(page, rank->is_finished && (page->profile->has_shares ||
+                                                    page->profile->unfinished.count > 0)
+                                  ? rank->in_mpi / rank->elapsed
+                                  : NAN);
     lw_grid_add(&page->grid, rank->is_finished ? LW_STYLE_DIM : LW_STYLE_YELLOW,
                 rank->is_finished ? note : "unfinished");
     lw_grid_end_row(&page->grid);
@@ -255,8 +258,9 @@ void lw_report_add_mpi(const struct lw_report *report, struct lw_buffer *out)
         lw_report_add_traffic(&page);
     }
     if (count > MOST_LAUNCHES)
-        lw_mpi_page_title(&page, "MPI",
-                          "%zu more launches: choose with --where, name the files of one, or use --format json",
-                          count - MOST_LAUNCHES);
+        lw_mpi_page_title(
+            &page, "MPI",
+            "%zu more launches: choose with --where, name the files of one, or use --format json",
+            count - MOST_LAUNCHES);
     lw_grid_free(&page.grid);
 }

@@ -162,7 +162,8 @@ void lw_report_put_mpi(const struct lw_report *report, struct lw_json *json)
         const struct writer writer = {json, report->table, profile};
         lw_json_begin_object(json, NULL);
         put_text(&writer, "launch", report->table->launches.items[profile->launch].name);
-        lw_json_parameters(json, report->table, report->table->launches.items[profile->launch].parameters);
+        lw_json_parameters(json, report->table,
+                           report->table->launches.items[profile->launch].parameters);
         lw_json_number(json, "size", profile->size);
         lw_json_bool(json, "summed_over_threads", profile->most_threads > 1);
         put_ranges(json, "missing_ranks", &profile->absent);

@@ -18,7 +18,8 @@ bool lw_counting_is_on(const struct lw_node *node);
 /* Before the clock is read. */
 void lw_counting_begin(struct lw_thread *thread, struct lw_node *node);
 /* After the clock is read. `call` is the call's time, with its context and location. */
-void lw_counting_end(struct lw_thread *thread, struct lw_node *node, const struct lw_call *call, uint64_t end_ticks);
+void lw_counting_end(struct lw_thread *thread, struct lw_node *node, const struct lw_call *call,
+                     uint64_t end_ticks);
 /* After the end: how many amounts wait for the call's span. Then, after the span, adding them. */
 size_t lw_counting_count(const struct lw_thread *thread);
 void lw_counting_add_to_span(struct lw_thread *thread, const struct lw_node *node);

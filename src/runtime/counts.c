@@ -36,7 +36,8 @@ struct lw_counts *lw_counts_create(uint32_t phase)
         }
         counts->cost = lw_node_create(phase, lw_choice.cost_metric, 0);
         if (lw_choice.inner_cost_metric != LW_NO_ID)
-            is_whole = is_whole && (counts->inner_cost = lw_node_create(phase, lw_choice.inner_cost_metric, 0));
+            is_whole = is_whole &&
+                       (counts->inner_cost = lw_node_create(phase, lw_choice.inner_cost_metric, 0));
         lw_unlock();
     }
     if (is_whole && counts->cost)
@@ -104,7 +105,8 @@ static void restate(struct slot *slot, const struct lw_counter *counter,
     lw_tally_add(queue, slot->node, &call);
     if (!sum->missing)
         LW_STORE(slot->node->missing, 0);
-    slot->is_plain = counter->kind == LW_KIND_COUNT && !sum->missing && sum->flags == 0 && counter->update_ns == 0;
+    slot->is_plain = counter->kind == LW_KIND_COUNT && !sum->missing && sum->flags == 0 &&
+                     counter->update_ns == 0;
 }
 
 /* A node that is queued for the harvest already needs nothing but its total. */

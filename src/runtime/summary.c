@@ -151,7 +151,8 @@ static void add_counter_cost(struct lw_buffer *out)
                      worst->phase == 0 ? "a repetition" : "phase \"");
     lw_text_add_printable(out, lw_buffer_span(&path));
     lw_buffer_printf(out,
-                     "%s. That is left out of its time, but it disturbs\nthe counts, and stays in the time of any thread that waits for it. Count a\n"
+                     "%s. That is left out of its time, but it disturbs\nthe counts, and stays in "
+                     "the time of any thread that waits for it. Count a\n"
                      "longer phase with LAPWING_COUNTER_PHASES.\n",
                      worst->phase == 0 ? "" : "\"");
     lw_buffer_free(&path);

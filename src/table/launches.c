@@ -27,9 +27,9 @@ struct launch {
     struct lw_passes passes;
     struct lw_count_map processes, unclosed;
     LW_ARRAY(struct relay) relays;
-    struct lw_count_map last_relays;      /* by host and rank: 1 + the place of a relay, or 0 */
-    struct lw_count_map *warnings;        /* of all launches */
-    LW_ARRAY(struct lw_span) lines; /* that a sweep captured */
+    struct lw_count_map last_relays; /* by host and rank: 1 + the place of a relay, or 0 */
+    struct lw_count_map *warnings;   /* of all launches */
+    LW_ARRAY(struct lw_span) lines;  /* that a sweep captured */
 };
 
 /* Gives the first process of the relay that this one joins, or LW_NO_ID if it starts one. */
@@ -74,7 +74,7 @@ static void add_remarks(struct launch *launch, const struct lw_replay *replay)
     struct lw_table *table = launch->table;
     LW_EACH(warning, &replay->warnings)
         *lw_count_of(launch->warnings, lw_table_add_text(table, warning->code),
-                  lw_table_add_text(table, warning->message), 0) += warning->times;
+                     lw_table_add_text(table, warning->message), 0) += warning->times;
     LW_EACH(unclosed, &replay->unclosed)
         *lw_count_of(&launch->unclosed, unclosed->phase, 0, 0) +=
             unclosed->discarded + unclosed->is_open;

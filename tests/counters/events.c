@@ -384,7 +384,8 @@ _Static_assert(sizeof(struct lw_pfm_unit) == PFM_PMU_INFO_ABI0 &&
 TEST(calls_that_ended_before_a_second_thread_came_to_the_phase_are_warned_of)
 {
     need_perf();
-    assert_contains(warning_of(count_with("perf:page-faults toil team:1 calls:1:rows go:10:rows"), "late-threads"),
+    assert_contains(warning_of(count_with("perf:page-faults toil team:1 calls:1:rows go:10:rows"),
+                               "late-threads"),
                     "phase \"rows\"");
     const char *const sound[] = {
         "perf:page-faults toil team:1 go:10:rows:too",

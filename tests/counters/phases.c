@@ -95,7 +95,8 @@ TEST(phases_can_be_left_out_of_those_that_get_counters)
     const json_t *report = count_with(text_of("cpu:time --counter-phases '!x*' %s", steps));
     assert_int_equal(json_array_size(rows_of(report, "a", "cpu:time")), 1);
     assert_int_equal(json_array_size(rows_of(report, "a/x1", "cpu:time")), 0);
-    assert_string_equal(string_in(json_array_get(rows_of(report, "", "cpu:time"), 0), "benchmark"), "r");
+    assert_string_equal(string_in(json_array_get(rows_of(report, "", "cpu:time"), 0), "benchmark"),
+                        "r");
     report = count_with(text_of("cpu:time --counter-phases '!a/*,x*' %s", steps));
     assert_int_equal(json_array_size(rows_of(report, "x2", "cpu:time")), 1);
     assert_int_equal(json_array_size(rows_of(report, "a/x1", "cpu:time")), 0);

@@ -50,8 +50,11 @@ TEST(a_slow_counter_does_not_widen_the_windows_of_a_quick_one)
 TEST(a_call_of_a_few_update_periods_brings_a_warning)
 {
     plant_sensor("400\n");
-    assert_contains(warning_of(count_with("energy:board:power1 toil begin:a sleep:410 end"), "coarse-counter"),
-                    "changes only every 400 ms, and a call of phase \"a\"");
+    assert_contains(
+        warning_of(count_with("energy:board:power1 toil begin:a sleep:410 end"), "coarse-counter"),
+        "changes only every 400 ms, and a call of phase \"a\"");
     plant_sensor("50\n");
-    assert_int_equal(count_warnings(count_with("energy:board:power1 toil begin:a sleep:510 end"), "coarse-counter"), 0);
+    assert_int_equal(count_warnings(count_with("energy:board:power1 toil begin:a sleep:510 end"),
+                                    "coarse-counter"),
+                     0);
 }

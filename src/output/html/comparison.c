@@ -17,12 +17,11 @@ static const struct {
     enum lw_ink ink;
     enum lw_symbol symbol;
     int urgency;
-} verdicts[LW_VERDICTS + 1] = {
-    [LW_SLOWER] = {LW_INK_VERMILION, LW_SYMBOL_SOLID, 4},
-    [LW_FASTER] = {LW_INK_BLUE, LW_SYMBOL_SOLID, 3},
-    [LW_INCONCLUSIVE] = {LW_INK_TEXT, LW_SYMBOL_HOLLOW, 2},
-    [LW_SAME] = {LW_INK_MUTED, LW_SYMBOL_SOLID, 1},
-    [LW_UNMATCHED] = {LW_INK_MUTED, LW_SYMBOL_CROSS, 0}};
+} verdicts[LW_VERDICTS + 1] = {[LW_SLOWER] = {LW_INK_VERMILION, LW_SYMBOL_SOLID, 4},
+                               [LW_FASTER] = {LW_INK_BLUE, LW_SYMBOL_SOLID, 3},
+                               [LW_INCONCLUSIVE] = {LW_INK_TEXT, LW_SYMBOL_HOLLOW, 2},
+                               [LW_SAME] = {LW_INK_MUTED, LW_SYMBOL_SOLID, 1},
+                               [LW_UNMATCHED] = {LW_INK_MUTED, LW_SYMBOL_CROSS, 0}};
 
 /* The findings of one side. */
 struct findings {
@@ -107,9 +106,8 @@ static void add_chart(struct lw_page *page, const struct findings *findings, con
         return;
     if (matched.count > MOST_BARS)
         lw_array_sort(&matched, compare_urgency);
-    struct lw_bars bars = {{"change from the base", "", .is_fraction = true},
-                           true,
-                           .band = comparison->threshold};
+    struct lw_bars bars = {
+        {"change from the base", "", .is_fraction = true}, true, .band = comparison->threshold};
     bool has[LW_VERDICTS + 1] = {false}, has_doubtful = false;
     for (size_t i = 0; i < LW_MIN(matched.count, MOST_BARS); i++) {
         (void)lw_array_push(&bars.all, bar_of(page, findings, matched.items[i]));
@@ -124,7 +122,8 @@ static void add_chart(struct lw_page *page, const struct findings *findings, con
                        lw_bars_marks(&bars));
     for (enum lw_verdict i = 0; i < LW_VERDICTS; i++)
         if (has[i])
-            lw_chart_key(&chart, verdicts[i].ink, verdicts[i].symbol, lw_verdict_word(comparison, i));
+            lw_chart_key(&chart, verdicts[i].ink, verdicts[i].symbol,
+                         lw_verdict_word(comparison, i));
     if (bars.band > 0)
         lw_chart_key(&chart, LW_INK_MUTED, LW_SYMBOL_PALE_BOX,
                      lw_page_text(page, "within the threshold of %s%%",
@@ -137,9 +136,9 @@ static void add_chart(struct lw_page *page, const struct findings *findings, con
         lw_chart_note(
             &chart,
             lw_page_text(
-                page,
-                "%d of %s: first the %s, then the %s, with wholes before their phases.",
-                MOST_BARS, lw_page_count(page, matched.count, "change", "changes"), lw_verdict_word(comparison, LW_SLOWER), lw_verdict_word(comparison, LW_FASTER)));
+                page, "%d of %s: first the %s, then the %s, with wholes before their phases.",
+                MOST_BARS, lw_page_count(page, matched.count, "change", "changes"),
+                lw_verdict_word(comparison, LW_SLOWER), lw_verdict_word(comparison, LW_FASTER)));
     lw_chart_end(&chart);
     lw_array_free(&matched);
 }
@@ -160,7 +159,8 @@ static void add_table(struct lw_page *page, const struct findings *findings)
         for (size_t i = 0; i < LW_FINDING_CELLS; i++)
             if (i == LW_CELL_VERDICT &&
                 (finding->verdict == LW_SLOWER || finding->verdict == LW_FASTER))
-                lw_tabular_add(&tabular, "<b class='%s'>%s</b>", lw_verdict_names[finding->verdict], cells.texts[i]);
+                lw_tabular_add(&tabular, "<b class='%s'>%s</b>", lw_verdict_names[finding->verdict],
+                               cells.texts[i]);
             else
                 lw_tabular_add(&tabular, "%s", cells.texts[i]);
     }
@@ -220,7 +220,8 @@ void lw_comparison_write_html(const struct lw_compared *compared, FILE *out)
     lw_page_begin(&page, LW_SECTION_SUMMARY);
     lw_page_add_warnings(&page);
     lw_markup(page.out, "<p class='verdict'>Verdict: <b class='%s'>%s</b></p>\n",
-              lw_verdict_names[comparison->verdict], lw_verdict_word(comparison, comparison->verdict));
+              lw_verdict_names[comparison->verdict],
+              lw_verdict_word(comparison, comparison->verdict));
     add_tally(&page, comparison);
     lw_page_begin(&page, LW_SECTION_COMPARISON);
     add_sides(&page, compared);

@@ -303,8 +303,8 @@ static void do_slow(struct step step)
 {
     (void)step;
     struct lw_counter_info info = {sizeof info, .name = "n"};
-    lw_counters_register(
-        &(struct lw_counter_source){sizeof(struct lw_counter_source), "slow", &info, 1, .read = read_slowly});
+    lw_counters_register(&(struct lw_counter_source){sizeof(struct lw_counter_source), "slow",
+                                                     &info, 1, .read = read_slowly});
 }
 
 static void do_push(struct step step)
@@ -352,13 +352,13 @@ static void do_items(struct step step)
 static const struct {
     const char *name;
     void (*run)(struct step);
-} steps[] = {STEP(begin), STEP(next),     STEP(end),  STEP(pass),  STEP(passed),  STEP(items),
-             STEP(calls), STEP(fault),    STEP(map),  STEP(unmap), STEP(touch),   STEP(look),
-             STEP(churn), STEP(mappings), STEP(team), STEP(go),    STEP(write),   STEP(put),
-             STEP(await), STEP(sleep),    STEP(spin), STEP(pin),   STEP(isolate), STEP(send),
+} steps[] = {STEP(begin), STEP(next),     STEP(end),   STEP(pass),  STEP(passed),  STEP(items),
+             STEP(calls), STEP(fault),    STEP(map),   STEP(unmap), STEP(touch),   STEP(look),
+             STEP(churn), STEP(mappings), STEP(team),  STEP(go),    STEP(write),   STEP(put),
+             STEP(await), STEP(sleep),    STEP(spin),  STEP(pin),   STEP(isolate), STEP(send),
              STEP(fork),  STEP(close),    STEP(leave),
 #ifndef LAPWING_DISABLE
-STEP(slow), STEP(push), STEP(pop)
+             STEP(slow),  STEP(push),     STEP(pop)
 #endif
 };
 
