@@ -286,11 +286,25 @@ static void add_reading(struct lw_mpi_gathering *gathering, const struct lw_samp
     }
 }
 
+/* A rank's threads read side by side, so its cost is that of the one that read longest. */
 static void add_cost(struct lw_mpi_gathering *gathering, const struct lw_sample *sample)
 {
     const struct lw_fold *fold = lw_table_fold(gathering->table, sample);
-    if (!isnan(sample->value) && !lw_phase_is_mpi_bracket(gathering->table, sample->phase))
-        gathering->profile->reading_seconds += fold ? (double)fold->total : sample->value;
+    if (!(sample->value > 0) || lw_phase_is_mpi_bracket(gathering->table, sample->phase))
+        return;
+    if (fold) {
+        gathering->profile->reading_seconds += (double)fold->total;
+        return;
+    }
+    const uint32_t *on = lw_table_location(gathering->table, sample->location)->on;
+    const uint32_t thread = place_of(&gathering->cost_keys, sample->location, LW_NO_ID, 1);
+    const uint32_t process =
+        place_of(&gathering->cost_keys, on[LW_AXIS_RANK], on[LW_AXIS_PROCESS], 0);
+    (void)lw_array_extend(&gathering->cost_seconds, lw_intern_count(&gathering->cost_keys));
+    double *seconds = gathering->cost_seconds.items;
+    seconds[thread] += sample->value;
+    gathering->profile->reading_seconds += fmax(seconds[thread] - seconds[process], 0);
+    seconds[process] = fmax(seconds[process], seconds[thread]);
 }
 
 void lw_mpi_gather(struct lw_mpi_gathering *gathering, const uint32_t *samples, size_t count)
@@ -322,14 +336,15 @@ void lw_mpi_gather(struct lw_mpi_gathering *gathering, const uint32_t *samples, 
 
 void lw_mpi_gathering_free(struct lw_mpi_gathering *gathering)
 {
-    struct lw_intern *const keys[] = {&gathering->rank_keys,   &gathering->node_keys,
-                                      &gathering->region_keys, &gathering->function_keys,
-                                      &gathering->callers,     &gathering->stay_keys,
-                                      &gathering->pair_keys,   &gathering->function_rank_keys,
-                                      &gathering->traffic_keys};
+    struct lw_intern *const keys[] = {&gathering->rank_keys,    &gathering->node_keys,
+                                      &gathering->region_keys,  &gathering->function_keys,
+                                      &gathering->callers,      &gathering->stay_keys,
+                                      &gathering->pair_keys,    &gathering->function_rank_keys,
+                                      &gathering->traffic_keys, &gathering->cost_keys};
     for (size_t i = 0; i < LW_COUNT_OF(keys); i++)
         lw_intern_free(keys[i]);
     lw_count_map_free(&gathering->threads);
     lw_array_free(&gathering->stays);
     lw_array_free(&gathering->function_seconds);
+    lw_array_free(&gathering->cost_seconds);
 }

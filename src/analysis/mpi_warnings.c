@@ -56,30 +56,33 @@ void lw_mpi_warn_of_profile(struct lw_table *table, const struct lw_mpi_profile 
                       "a launch ran several MPI jobs, which its MPI tables add up rank by rank, "
                       "as if one followed the other; give each job a launch of its own");
     if (!profile->has_shares && profile->unfinished.count == 0)
-        lw_table_warn(table, "mpi-counter-cost",
-                      "reading counters took over %s of the ranks' time. The MPI tables' elapsed "
-                      "times include that, so they give no shares or imbalance; count less, as "
-                      "with --counter-phases '!MPI_*'",
-                      lw_format_percent(LW_COSTLY_SHARE).text);
+        lw_table_warn(
+            table, "mpi-counter-cost",
+            "reading counters took over %s as long as the ranks ran. The MPI tables' elapsed "
+            "times include what falls after MPI_Init, so they give no shares or imbalance; count "
+            "fewer phases, as "
+            "with --counter-phases '!MPI_*'",
+            lw_format_percent(LW_COSTLY_SHARE).text);
 }
 
-/* A launch's own totals have none of its program's parameters, which may tell the sizes apart. */
-static bool is_bare(const struct lw_table *table, const struct lw_repetition *pass)
+/* Cases with fewer parameters come before a program knows its size, or are the launch's totals. */
+static size_t detail_of(const struct lw_table *table, const struct lw_repetition *pass)
 {
     const struct lw_case *own = lw_table_case(table, pass->case_id);
-    return own->benchmark == LW_NO_ID &&
-           own->parameters == table->launches.items[pass->launch].parameters;
+    size_t count;
+    (void)lw_table_parameters(table, own->parameters, &count);
+    return own->benchmark == LW_NO_ID ? count : SIZE_MAX;
 }
 
 void lw_mpi_warn_of_sizes(struct lw_table *table, const struct lw_mpi_profiles *profiles,
                           const uint32_t *places)
 {
     uint32_t *sizes = lw_allocate(lw_intern_count(&table->cases), sizeof *sizes);
-    bool *has_more = lw_allocate(table->launches.count, sizeof *has_more);
+    size_t *finest = lw_allocate(table->launches.count, sizeof *finest);
     LW_EACH(pass, &table->repetitions)
-        has_more[pass->launch] |= !is_bare(table, pass);
+        finest[pass->launch] = LW_MAX(finest[pass->launch], detail_of(table, pass));
     LW_EACH(pass, &table->repetitions) {
-        if (places[pass->launch] == LW_NO_ID || (has_more[pass->launch] && is_bare(table, pass)))
+        if (places[pass->launch] == LW_NO_ID || detail_of(table, pass) < finest[pass->launch])
             continue;
         const uint32_t size = profiles->all.items[places[pass->launch]].size;
         if (sizes[pass->case_id] != 0 && sizes[pass->case_id] != size) {
@@ -92,6 +95,6 @@ void lw_mpi_warn_of_sizes(struct lw_table *table, const struct lw_mpi_profiles *
         }
         sizes[pass->case_id] = size;
     }
-    free(has_more);
+    free(finest);
     free(sizes);
 }

@@ -19,7 +19,7 @@ struct lw_core_cell {
 
 struct column {
     uint32_t order, name;
-    uint32_t unknown; /* cores whose amount is missing; one that never took the lap has 0 */
+    uint32_t unknown; /* cores whose amount is missing or yet to come; others without it have 0 */
     bool is_waiting, is_shown;
     double sum, largest;
 };
@@ -137,6 +137,17 @@ static void find_columns(struct page *page)
     lw_intern_free(&orders);
 }
 
+/* A core that has not finished may yet take the laps that it lacks. */
+static void note_laps_to_come(struct page *page, const struct row *row)
+{
+    const struct lw_core_cell *cell = row->first;
+    LW_EACH(column, &page->columns) {
+        column->unknown += cell == row->end || cell->order != column->order;
+        while (cell < row->end && cell->order == column->order)
+            cell++;
+    }
+}
+
 static void find_rows(struct page *page)
 {
     for (const struct lw_core_cell *cell = page->first; cell < page->end;) {
@@ -148,6 +159,8 @@ static void find_rows(struct page *page)
                 *(cell->flags & LW_FLAG_WAITING ? &row.waiting : &row.working) += cell->amount;
         }
         row.end = cell;
+        if (row.flags & LW_FLAG_PARTIAL)
+            note_laps_to_come(page, &row);
         (void)lw_array_push(&page->rows, row);
         add_to_column(&page->working, row.working);
         page->waiting_sum += row.waiting;

@@ -6,9 +6,11 @@ const char *const lw_flag_names[LW_FLAG_BITS] = {
     "warmup",  "failed",           "unfinished", "emulated", "scaled", "saturated",
     "dropped", "below-resolution", "clock-step", "waiting",  "stuck",  "partial"};
 
+/* In a log's keys, the phase follows. */
 bool lw_names_a_cost(struct lw_span metric)
 {
-    return lw_span_is(metric, LW_COST_METRIC) || lw_span_is(metric, LW_INNER_COST_METRIC);
+    return lw_span_starts_with(metric, LW_COST_METRIC) ||
+           lw_span_starts_with(metric, LW_INNER_COST_METRIC);
 }
 
 int lw_vocabulary_find(const char *const *names, int count, struct lw_span name)

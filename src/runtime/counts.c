@@ -4,6 +4,7 @@
 #include "runtime/choice.h"
 #include "runtime/dictionary.h"
 #include "runtime/process.h"
+#include "runtime/repetition.h"
 #include "runtime/spans.h"
 #include "runtime/warning.h"
 
@@ -69,7 +70,9 @@ static void warn_if_coarse(const struct lw_node *node, const struct lw_counter *
         return;
     struct lw_buffer path = {0};
     lw_dictionary_add_path(node->phase, &path);
-    lw_warn(&cause, "coarse-counter",
+    if (!lw_repetition_is_warmup())
+        lw_warn(
+            &cause, "coarse-counter",
             "%.100s changes only every %s, and %s%.200s%s lasted under %d times that, so a good "
             "part of its figure may be that of what ran before it; count a longer phase",
             counter->name, lw_format_quantity((double)counter->update_ns / 1e9, "s").text,

@@ -85,8 +85,8 @@ static void warn_if_late(const struct lw_sharing *sharing, uint32_t phase)
     if (!lw_repetition_is_warmup())
         LW_WARN("late-threads",
                 "the main thread ended calls of phase \"%.200s\" before another thread began it, "
-                "so those have the perf events of all threads; add a warm-up pass, or use "
-                "--counter-threads own",
+                "so those include the perf events of any thread that ran meanwhile; use "
+                "--counter-threads own, or give the repetitions a warm-up pass",
                 lw_buffer_text(&path));
     lw_buffer_free(&path);
     lw_unlock();

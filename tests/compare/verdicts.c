@@ -347,3 +347,11 @@ TEST(a_comparisons_mean_is_labelled_like_its_rows)
     const json_t *comparison = parse_json(shell("lapwing compare a b -f json").out);
     assert_true(has_flag(json_array_get(json_object_get(comparison, "means"), 0), "emulated"));
 }
+
+TEST(the_cost_of_reading_counters_gets_no_verdict_in_a_log_either)
+{
+    write_file("a", "[::] A | | latency_a_us=5 counters:read_time_a=0.1\n");
+    const char *text = shell("lapwing compare a a").out;
+    assert_contains(text, "latency_a_us");
+    assert_lacks(text, "read_time");
+}

@@ -54,7 +54,10 @@ TEST(a_call_of_a_few_update_periods_brings_a_warning)
         warning_of(count_with("energy:board:power1 toil begin:a sleep:410 end"), "coarse-counter"),
         "changes only every 400 ms, and a call of phase \"a\"");
     plant_sensor("50\n");
-    assert_int_equal(count_warnings(count_with("energy:board:power1 toil begin:a sleep:510 end"),
-                                    "coarse-counter"),
-                     0);
+    assert_int_equal(
+        count_warnings(
+            count_with("energy:board:power1 toil pass:B:warmup begin:a sleep:60 end passed "
+                       "pass:B begin:a sleep:510 end passed"),
+            "coarse-counter"),
+        0);
 }

@@ -72,6 +72,8 @@ TEST(a_lap_that_one_core_takes_for_all_is_an_imbalance)
     const char *text =
         text_report("cores=2 open start a=60 c=20 finish at=1 start c=20 finish", "--by core");
     assert_contains(text, " mean 50 30 20\n imbalance 60.0% 100.0% 0.0%\n");
+    text = text_report("cores=2 open start a=60 c=20 finish at=1 start a=60 publish", "--by core");
+    assert_contains(text, " mean 70 60 20\n imbalance 14.3% 0.0% -\n");
 }
 
 TEST(lanes_are_kept_apart_or_averaged)

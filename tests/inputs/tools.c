@@ -125,6 +125,19 @@ TEST(a_hyperfine_parameter_may_begin_a_longer_number)
     assert_string_equal(read.out, "seq {n}000,1,0.5\nseq {n}000,20,2\n");
 }
 
+TEST(a_fixed_baseline_keeps_the_point_at_which_it_equals_the_swept_command)
+{
+    static const char *const results[] = {
+        HYPERFINE_RESULT("make -j 1", "1", "8"), HYPERFINE_RESULT("make -j 1", "1", "9"),
+        HYPERFINE_RESULT("make -j 2", "2", "4"), HYPERFINE_RESULT("make -j 1", "2", "7")};
+    const struct outcome read = rows_in(
+        text_of("{\"results\": [%s, %s, %s, %s]}", results[0], results[1], results[2], results[3]),
+        "benchmark, parameter_n, value");
+    assert_string_equal(read.out,
+                        "make -j {n},1,8\nmake -j 1,1,9\nmake -j {n},2,4\nmake -j 1,2,7\n");
+    assert_string_equal(read.err, "");
+}
+
 TEST(hyperfine_results_that_look_alike_stay_apart)
 {
     const struct outcome read =

@@ -1,6 +1,8 @@
 /* Profiles beside counters, and of several jobs in one launch or one study. */
 #include "job.h"
 
+#include <sqlite3.h>
+
 static const char *job_of(const struct mpi *mpi, const char *ranks, const char *steps)
 {
     return text_of("%s -n %s lapwing run --mpi -- " TEST_PROGRAM_DIR "/play_%s %s",
@@ -27,6 +29,33 @@ TEST(shares_are_withheld_where_reading_counters_took_much_of_the_time)
     }
 }
 
+/* The study's rank, made to last 10 s with a quarter in MPI. Each of two threads read for so long.
+ */
+static const json_t *report_with_reading(double seconds)
+{
+    shell_ok("rm -f job.db && lapwing export study -f sqlite -o job.db");
+    sqlite3 *database;
+    assert_int_equal(sqlite3_open("job.db", &database), SQLITE_OK);
+    const char *edit = text_of("UPDATE samples SET value = 10 WHERE metric = 'mpi:elapsed';"
+                               "UPDATE samples SET value = 2.5 WHERE phase = 'MPI_Barrier';"
+                               "INSERT INTO samples (phase, metric, unit, value, launch, node, "
+                               "rank, process, thread, calls, complete, kind, scope) "
+                               "SELECT 'tile', 'counters:read_time', 's', %g, launch, node, rank, "
+                               "process, column1, 1, 1, kind, scope "
+                               "FROM samples, (VALUES (1), (2)) WHERE phase = 'MPI_Barrier'",
+                               seconds);
+    assert_int_equal(sqlite3_exec(database, edit, NULL, NULL, NULL), SQLITE_OK);
+    sqlite3_close(database);
+    return report_of("job.db");
+}
+
+TEST(threads_read_their_counters_side_by_side)
+{
+    play(all_mpis(), 1, "-q", "b");
+    assert_real(json_number_value(share_in(report_with_reading(0.4))), 0.25);
+    assert_true(json_is_null(share_in(report_with_reading(0.6))));
+}
+
 TEST(two_jobs_in_a_launch_are_warned_of_and_are_no_threads)
 {
     FOR_EACH_MPI(mpi) {
@@ -46,6 +75,14 @@ TEST(jobs_of_different_sizes_need_a_parameter_that_tells_them_apart)
                     "ranks have the same");
     shell_ok("lapwing sweep -o swept -n 1 -p ranks=1,2 -- %s", job_of(mpi, "{ranks}", "b"));
     assert_int_equal(count_warnings(report_of("swept"), NULL), 0);
+}
+
+TEST(calls_before_a_program_names_its_size_bring_no_warning)
+{
+    const struct mpi *mpi = all_mpis();
+    play(mpi, 1, "-q", "vn=5 b vranks=1 b");
+    const json_t *report = report_of_play(mpi, 2, "-q", "vn=5 b vranks=2 b");
+    assert_int_equal(count_warnings(report, "mpi-sizes-differ"), 0);
 }
 
 TEST(a_sweeps_profiles_name_their_point_and_those_that_failed_come_last)

@@ -104,9 +104,11 @@ static bool expands_to(const struct lw_buffer *template, const json_t *result)
 
 /*
  * The file has commands only with their values filled in. The benchmark is the command as it was
- * typed: of the templates that give this result, the one that gives the most others.
+ * typed: of the templates that give this result, the one that gives the most others which have no
+ * benchmark yet.
  */
-static struct lw_buffer find_template(const json_t *results, size_t place)
+static struct lw_buffer find_template(const json_t *results, const uint32_t *benchmarks,
+                                      size_t place)
 {
     const size_t count = json_array_size(results), donors = LW_MIN(count - place, MOST_DONORS);
     const size_t judges = LW_MIN(count - place, MOST_JUDGES);
@@ -118,9 +120,11 @@ static struct lw_buffer find_template(const json_t *results, size_t place)
         const size_t donor = turn < donors ? place + turn : count - 1 - (turn - donors);
         struct lw_buffer template = guess_template(json_array_get(results, donor), i % GUESSES);
         size_t matches = 0;
-        for (size_t j = 0; j < judges && (j == 0 || matches > 0); j++)
-            matches += expands_to(&template,
-                                  json_array_get(results, place + j * (count - place) / judges));
+        for (size_t j = 0; j < judges && (j == 0 || matches > 0); j++) {
+            const size_t judge = place + j * (count - place) / judges;
+            matches +=
+                benchmarks[judge] == 0 && expands_to(&template, json_array_get(results, judge));
+        }
         lw_buffer_free(matches > most ? &best : &template);
         if (matches > most) {
             best = template;
@@ -199,6 +203,13 @@ static void read_result(struct reading *reading, const json_t *result, uint32_t 
     }
 }
 
+/* A typed command gives one result at each point, so a second one there is another command's. */
+static bool is_same_point(const json_t *results, size_t a, size_t b)
+{
+    return json_equal(json_object_get(json_array_get(results, a), "parameters"),
+                      json_object_get(json_array_get(results, b), "parameters"));
+}
+
 static void read_object(void *context, json_t *object)
 {
     struct reading *reading = context;
@@ -208,12 +219,13 @@ static void read_object(void *context, json_t *object)
     for (size_t i = 0; i < count; i++) {
         const json_t *result = json_array_get(results, i);
         if (benchmarks[i] == 0) {
-            struct lw_buffer template = find_template(results, i), name = {0};
+            struct lw_buffer template = find_template(results, benchmarks, i), name = {0};
             lw_buffer_add(&name, lw_buffer_span(&template));
             benchmarks[i] = name_benchmark(reading->input->table, &name);
             const size_t reach = json_object_get(result, "parameters") ? MOST_STRANGERS : 0;
             for (size_t j = i + 1, last = i; j < count && j - last <= reach; j++)
-                if (benchmarks[j] == 0 && expands_to(&template, json_array_get(results, j)))
+                if (benchmarks[j] == 0 && expands_to(&template, json_array_get(results, j)) &&
+                    !is_same_point(results, last, j))
                     benchmarks[last = j] = benchmarks[i];
             lw_buffer_free(&template);
             lw_buffer_free(&name);

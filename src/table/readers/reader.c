@@ -128,7 +128,7 @@ void lw_input_note_spelling(struct lw_input *input, struct lw_span name, struct 
         lw_intern(&table->spelt_reals, LW_SPAN_OF(real)) < reals && spellings == reals)
         lw_table_warn(table, "two-spellings",
                       "%s:%" PRIu64 ": %.*s=%.*s is the same number as an earlier value with other "
-                      "digits, so their figures are merged; if these are names, such as versions, "
+                      "digits, so both count as one value; if these are names, such as versions, "
                       "put a letter before them",
                       input->name, input->line, LW_QUOTED(name), LW_QUOTED(text));
 }

@@ -5,7 +5,7 @@
  *   b                     MPI_Barrier        wMS           sleep
  *   tMS                   two threads that each wait that long in MPI_Recv
  *   kSIGNAL  x  hang      die, MPI_Abort, or wait for a message that never comes
- *   fPATH=TEXT            write a file
+ *   fPATH=TEXT            write a file       vNAME=NUMBER  set a parameter
  *   calls                 one call of each kind: see calls.c
  */
 #include "calls.h"
@@ -73,6 +73,12 @@ static void write_text(char *text)
         abort();
 }
 
+static void set_parameter(char *text)
+{
+    const char *name = strsep(&text, "=");
+    lw_param_int(name, number(text, NULL));
+}
+
 static void play(char *step)
 {
     double value = 1, sum;
@@ -105,6 +111,9 @@ static void play(char *step)
         break;
     case 'f':
         write_text(step + 1);
+        break;
+    case 'v':
+        set_parameter(step + 1);
         break;
     case 'k':
         raise(amount);
