@@ -51,15 +51,16 @@ static inline uint64_t cost_clock(void)
 
 /* Takes our own time out of the open phases and markers round `node`, and out of the repetition. */
 static inline void exclude(struct lw_thread *thread, const struct lw_node *node,
-                           struct lw_own_time own)
+                           uint64_t first_ticks, uint64_t ticks, uint64_t after_ticks)
 {
-    thread->counting->excluded_ticks += own.all_ticks;
+    thread->counting->excluded_ticks += ticks;
     for (struct lw_node *outer = node->parent ? node->parent : lw_here.current;
          !lw_node_is_anchor(outer); outer = outer->parent)
         if (!lw_node_is_marker(outer))
-            lw_span_exclude(outer, own.all_ticks);
+            lw_span_exclude(outer, ticks);
     if (lw_here.has_markers && thread->markers)
-        lw_markers_exclude(thread->markers, node, own);
+        lw_markers_exclude(thread->markers, node,
+                           (struct lw_own_time){first_ticks, ticks, LW_MIN(after_ticks, ticks)});
 }
 
 static inline bool is_split(const struct lw_site *site)
@@ -83,7 +84,7 @@ __attribute__((noinline)) static struct lw_site *set_up(struct lw_thread *thread
                       ? lw_perf_only_group(site->meters[LW_PART_EVENTS])
                       : NULL;
     site->has_meters = true;
-    exclude(thread, node, (struct lw_own_time){before_ticks, cost_clock() - before_ticks, 0});
+    exclude(thread, node, before_ticks, cost_clock() - before_ticks, 0);
     return site;
 }
 
@@ -172,10 +173,10 @@ void lw_counting_end(struct lw_thread *thread, struct lw_node *node, const struc
     const uint64_t cost_ticks = now_ticks - site->entered_ticks - call->amount - inner_ticks;
     const bool is_sound = cost_ticks <= INT64_MAX && call->flags == 0;
     counting->cost_ticks = is_sound ? cost_ticks : 0;
-    lw_counts_add_cost(site->counts, &thread->queue, call, counting->cost_ticks, inner_ticks);
-    exclude(thread, node,
-            (struct lw_own_time){site->entered_ticks, counting->cost_ticks,
-                                 LW_MIN(now_ticks - end_ticks, counting->cost_ticks)});
+    lw_counts_add_cost(site->counts, &thread->queue, call, counting->cost_ticks);
+    if (inner_ticks > 0)
+        lw_counts_add_inner_cost(site->counts, &thread->queue, call, inner_ticks);
+    exclude(thread, node, site->entered_ticks, counting->cost_ticks, now_ticks - end_ticks);
 }
 
 size_t lw_counting_count(const struct lw_thread *thread)

@@ -83,9 +83,10 @@ static void warn_if_coarse(const struct lw_node *node, const struct lw_counter *
 }
 
 /* The node is given the sum anew, since a later call can change the scale of earlier ones. */
-static void restate(struct slot *slot, const struct lw_counter *counter,
-                    const struct lw_counts *counts, struct lw_queue *queue,
-                    const struct lw_amount *amount)
+__attribute__((noinline)) static void restate(struct slot *slot, const struct lw_counter *counter,
+                                              const struct lw_counts *counts,
+                                              struct lw_queue *queue,
+                                              const struct lw_amount *amount)
 {
     warn_if_coarse(slot->node, counter, amount);
     lw_sum_add(&slot->sum, counter, amount);
@@ -163,13 +164,22 @@ void lw_counts_add_to_span(struct lw_counts *counts, const struct lw_thread *thr
     }
 }
 
-void lw_counts_add_cost(struct lw_counts *counts, struct lw_queue *queue,
-                        const struct lw_call *call, uint64_t cost_ticks, uint64_t inner_ticks)
+__attribute__((noinline)) static void add_ticks(struct lw_node *node, struct lw_queue *queue,
+                                                const struct lw_call *call, uint64_t ticks)
 {
-    if (counts->inner_cost && inner_ticks > 0)
-        lw_tally_add(queue, counts->inner_cost,
-                     &(struct lw_call){call->context, call->location, .amount = inner_ticks});
+    lw_tally_add(queue, node, &(struct lw_call){call->context, call->location, .amount = ticks});
+}
+
+void lw_counts_add_cost(struct lw_counts *counts, struct lw_queue *queue,
+                        const struct lw_call *call, uint64_t cost_ticks)
+{
     if (counts->calls == 1 || !add_plainly(counts->cost, cost_ticks))
-        lw_tally_add(queue, counts->cost,
-                     &(struct lw_call){call->context, call->location, .amount = cost_ticks});
+        add_ticks(counts->cost, queue, call, cost_ticks);
+}
+
+void lw_counts_add_inner_cost(struct lw_counts *counts, struct lw_queue *queue,
+                              const struct lw_call *call, uint64_t inner_ticks)
+{
+    if (counts->inner_cost)
+        add_ticks(counts->inner_cost, queue, call, inner_ticks);
 }
