@@ -12,6 +12,9 @@
 #include "runtime/unmeasured.h"
 #include "runtime/warning.h"
 
+/* Each return after the system call that reads counters is mispredicted, so have few of them. */
+#define ROUND_COUNTERS inline __attribute__((always_inline))
+
 /* A scope is the id of its parent's node, or this plus the depth of an unmeasured phase. */
 #define UNMEASURED_SCOPE (UINT64_C(1) << 32)
 
@@ -76,7 +79,7 @@ static struct lw_node *open_child(struct lw_thread *thread, uint32_t *site, cons
     return node;
 }
 
-static void close_innermost(struct lw_thread *thread, uint64_t now_ticks)
+static ROUND_COUNTERS void close_innermost(struct lw_thread *thread, uint64_t now_ticks)
 {
     struct lw_node *node = lw_here.current;
     const struct lw_call call =
@@ -142,7 +145,8 @@ static void discard_inside(struct lw_thread *thread, const struct lw_node *outer
         discard_innermost(thread, why);
 }
 
-static void end_open_node(struct lw_thread *thread, const struct lw_node *node, uint64_t now_ticks)
+static ROUND_COUNTERS void end_open_node(struct lw_thread *thread, const struct lw_node *node,
+                                         uint64_t now_ticks)
 {
     discard_inside(thread, node, "was still open when an outer phase ended");
     close_innermost(thread, now_ticks);
@@ -180,7 +184,7 @@ void lw_phases_discard_scope(struct lw_thread *thread, uint64_t scope, const cha
     lw_regions_drop_ended();
 }
 
-static void stamp(struct lw_thread *thread, struct lw_node *node)
+static ROUND_COUNTERS void stamp(struct lw_thread *thread, struct lw_node *node)
 {
     if ((uint32_t)node->key & LW_KEY_GENERAL)
         lw_counting_begin(thread, node);
