@@ -203,15 +203,17 @@ static void follow_readers(struct lw_ratio *ratio, const struct lw_table *table,
                            const struct lw_group *over)
 {
     const struct lw_group *elapsed = find_group(table, block, LW_MPI_ELAPSED_METRIC, "s");
+    if (!elapsed)
+        return;
     struct lw_intern readers = {0};
-    for (size_t i = 0; elapsed && i < over->count; i++) {
+    for (size_t i = 0; i < over->count; i++) {
         const struct lw_sample *sample = &table->samples.items[over->samples[i]];
         const uint32_t key[] = {sample->repetition, sample->location};
         lw_intern(&readers, LW_SPAN_OF(key));
     }
-    uint32_t *ids = elapsed ? lw_allocate(elapsed->count, sizeof *ids) : NULL;
+    uint32_t *ids = lw_allocate(elapsed->count, sizeof *ids);
     size_t count = 0;
-    for (size_t i = 0; elapsed && i < elapsed->count; i++) {
+    for (size_t i = 0; i < elapsed->count; i++) {
         const struct lw_sample *sample = &table->samples.items[elapsed->samples[i]];
         const uint32_t key[] = {sample->repetition, sample->location};
         if (lw_intern_find(&readers, LW_SPAN_OF(key)) != LW_NO_ID)

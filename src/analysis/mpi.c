@@ -6,10 +6,16 @@
 
 #include <math.h>
 
+/* Whether the ranks' time is known, and is the program's. */
+static bool has_shares(const struct lw_mpi_profile *profile)
+{
+    return profile->unfinished.count == 0 && !profile->is_reading_costly;
+}
+
 double lw_mpi_share(const struct lw_mpi_profile *profile, uint32_t region, double in_mpi)
 {
     const double whole = profile->regions.items[region].rank_seconds;
-    return profile->has_shares && whole > 0 ? in_mpi / whole : NAN;
+    return has_shares(profile) && whole > 0 ? in_mpi / whole : NAN;
 }
 
 static double heat(const struct lw_mpi_traffic *traffic)
@@ -118,7 +124,7 @@ static void sum_region(struct lw_mpi_gathering *gathering, uint32_t id, size_t *
     }
     /* With several threads, the time outside MPI is no rank's. */
     const bool is_known =
-        region->ranks > 1 && all_work > 0 && profile->most_threads <= 1 && profile->has_shares;
+        region->ranks > 1 && all_work > 0 && profile->most_threads <= 1 && has_shares(profile);
     region->imbalance = is_known ? most_work * region->ranks / all_work - 1 : NAN;
     add_nodes(region, nodes, profile->nodes.count);
     if (id == LW_MPI_WHOLE_RUN && profile->unfinished.count > 0)
@@ -169,8 +175,8 @@ static void build(struct lw_mpi_gathering *gathering, const uint32_t *samples, s
     double rank_seconds = 0;
     LW_EACH(stay, &gathering->stays)
         rank_seconds += stay->region == LW_MPI_WHOLE_RUN ? stay->elapsed : 0;
-    profile->has_shares = profile->unfinished.count == 0 &&
-                          profile->reading_seconds <= LW_COSTLY_SHARE * rank_seconds;
+    profile->is_reading_costly = profile->unfinished.count == 0 &&
+                                 gathering->reading_seconds > LW_COSTLY_SHARE * rank_seconds;
     lw_array_sort(&gathering->stays, compare_stays);
     lw_array_sort(&profile->functions, compare_functions);
     lw_array_sort(&profile->pairs, compare_pairs);
@@ -182,6 +188,19 @@ static void build(struct lw_mpi_gathering *gathering, const uint32_t *samples, s
     lw_mpi_warn_of_profile(table, profile);
 }
 
+/* Gives its place, or LW_NO_ID if the launch is no MPI job. */
+static uint32_t add_profile(struct lw_mpi_profiles *profiles, const struct lw_table *table,
+                            uint32_t launch)
+{
+    uint64_t size;
+    if (!lw_parse_unsigned(lw_span(lw_table_fact(table, launch, "mpi_ranks")), &size) ||
+        size >= LW_NO_ID)
+        return LW_NO_ID;
+    (void)lw_array_push(&profiles->all,
+                        (struct lw_mpi_profile){.launch = launch, .size = (uint32_t)size});
+    return (uint32_t)profiles->all.count - 1;
+}
+
 /* Gives each launch's place among the profiles, or LW_NO_ID. */
 static uint32_t *choose_launches(struct lw_mpi_profiles *profiles, const struct lw_table *table,
                                  const struct lw_selection *selection)
@@ -191,18 +210,11 @@ static uint32_t *choose_launches(struct lw_mpi_profiles *profiles, const struct 
     LW_EACH(pass, &table->repetitions)
         is_selected[pass->launch] |= selection->cases[pass->case_id];
     memset(places, 0xff, table->launches.count * sizeof *places);
-    for (size_t turn = 0; turn < 2 * table->launches.count; turn++) {
-        const uint32_t launch = (uint32_t)(turn % table->launches.count);
-        uint64_t size;
-        if (!is_selected[launch] ||
-            (lw_table_fact(table, launch, "left_out") != NULL) != (turn > launch) ||
-            !lw_parse_unsigned(lw_span(lw_table_fact(table, launch, "mpi_ranks")), &size) ||
-            size >= LW_NO_ID)
-            continue;
-        places[launch] = (uint32_t)profiles->all.count;
-        (void)lw_array_push(&profiles->all,
-                            (struct lw_mpi_profile){.launch = launch, .size = (uint32_t)size});
-    }
+    for (int left_out = 0; left_out <= 1; left_out++)
+        for (uint32_t launch = 0; launch < table->launches.count; launch++)
+            if (is_selected[launch] &&
+                (lw_table_fact(table, launch, "left_out") != NULL) == left_out)
+                places[launch] = add_profile(profiles, table, launch);
     LW_EACH(pass, &table->repetitions)
         if (places[pass->launch] != LW_NO_ID && (pass->flags & LW_FLAG_WARMUP))
             profiles->all.items[places[pass->launch]].has_warmup = true;

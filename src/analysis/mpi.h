@@ -66,8 +66,7 @@ struct lw_mpi_profile {
     uint32_t size; /* of MPI_COMM_WORLD */
     bool has_regions, has_warmup;
     bool has_several_jobs;  /* a rank's calls come from more than one process */
-    bool has_shares;        /* the ranks' time is known, and is the program's */
-    double reading_seconds; /* of counters, summed over the ranks */
+    bool is_reading_costly; /* every rank finished, but much of their time went to counters */
     uint32_t most_threads;
     double init_seconds, finalize_seconds; /* of the slowest rank */
     struct lw_ranges absent, unfinished;   /* ranks */

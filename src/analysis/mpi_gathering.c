@@ -293,7 +293,7 @@ static void add_cost(struct lw_mpi_gathering *gathering, const struct lw_sample 
     if (!(sample->value > 0) || lw_phase_is_mpi_bracket(gathering->table, sample->phase))
         return;
     if (fold) {
-        gathering->profile->reading_seconds += (double)fold->total;
+        gathering->reading_seconds += (double)fold->total;
         return;
     }
     const uint32_t *on = lw_table_location(gathering->table, sample->location)->on;
@@ -303,7 +303,7 @@ static void add_cost(struct lw_mpi_gathering *gathering, const struct lw_sample 
     (void)lw_array_extend(&gathering->cost_seconds, lw_intern_count(&gathering->cost_keys));
     double *seconds = gathering->cost_seconds.items;
     seconds[thread] += sample->value;
-    gathering->profile->reading_seconds += fmax(seconds[thread] - seconds[process], 0);
+    gathering->reading_seconds += fmax(seconds[thread] - seconds[process], 0);
     seconds[process] = fmax(seconds[process], seconds[thread]);
 }
 

@@ -55,13 +55,12 @@ void lw_mpi_warn_of_profile(struct lw_table *table, const struct lw_mpi_profile 
         lw_table_warn(table, "mpi-several-jobs",
                       "a launch ran several MPI jobs, which its MPI tables add up rank by rank, "
                       "as if one followed the other; give each job a launch of its own");
-    if (!profile->has_shares && profile->unfinished.count == 0)
+    if (profile->is_reading_costly)
         lw_table_warn(
             table, "mpi-counter-cost",
             "reading counters took over %s as long as the ranks ran. The MPI tables' elapsed "
             "times include what falls after MPI_Init, so they give no shares or imbalance; count "
-            "fewer phases, as "
-            "with --counter-phases '!MPI_*'",
+            "fewer phases, as with --counter-phases '!MPI_*'",
             lw_format_percent(LW_COSTLY_SHARE).text);
 }
 

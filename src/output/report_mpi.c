@@ -147,10 +147,8 @@ static void add_rank(struct lw_mpi_page *page, const struct lw_mpi_rank *rank, c
                 lw_table_text(page->table, page->profile->nodes.items[rank->node].name));
     lw_mpi_page_quantity(page, rank->is_finished ? rank->elapsed : NAN, "s");
     lw_mpi_page_quantity(page, rank->in_mpi, "s");
-    lw_mpi_page_percent(page, rank->is_finished && (page->profile->has_shares ||
-                                                    page->profile->unfinished.count > 0)
-                                  ? rank->in_mpi / rank->elapsed
-                                  : NAN);
+    const bool has_share = rank->is_finished && !page->profile->is_reading_costly;
+    lw_mpi_page_percent(page, has_share ? rank->in_mpi / rank->elapsed : NAN);
     lw_grid_add(&page->grid, rank->is_finished ? LW_STYLE_DIM : LW_STYLE_YELLOW,
                 rank->is_finished ? note : "unfinished");
     lw_grid_end_row(&page->grid);

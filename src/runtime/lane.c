@@ -25,8 +25,7 @@ static uint32_t metric_of(const char *name, const char *unit, enum lw_kind kind,
                                   per_unit > 0 ? LW_ENCODING_INTEGER : LW_ENCODING_REAL, per_unit});
 }
 
-/* All cores' times are in picoseconds, since frequencies differ and change, and a metric has one.
- */
+/* Times are in picoseconds, since frequencies differ and change, and a metric has one scale. */
 static void choose_time(struct publication *news, const struct lw_lane_setting *setting)
 {
     const uint64_t hz =

@@ -113,26 +113,26 @@ TEST(hyperfine_runs_are_launches_of_the_command_as_typed)
     assert_contains(read.err, "failed");
 }
 
-#define HYPERFINE_RESULT(command, n, time)                                                         \
-    "{\"command\": \"" command "\", \"times\": [" time "], \"parameters\": {\"n\": \"" n "\"}}"
+static const char *result(const char *command, int n, const char *time)
+{
+    return text_of("{\"command\": \"%s\", \"times\": [%s], \"parameters\": {\"n\": \"%d\"}}",
+                   command, time, n);
+}
 
 TEST(a_hyperfine_parameter_may_begin_a_longer_number)
 {
-    const struct outcome read =
-        rows_in("{\"results\": [" HYPERFINE_RESULT("seq 1000", "1", "0.5") "," HYPERFINE_RESULT(
-                    "seq 20000", "20", "2") "]}",
-                "benchmark, parameter_n, value");
-    assert_string_equal(read.out, "seq {n}000,1,0.5\nseq {n}000,20,2\n");
+    const char *file = text_of("{\"results\": [%s, %s]}", result("seq 1000", 1, "0.5"),
+                               result("seq 20000", 20, "2"));
+    assert_string_equal(rows_in(file, "benchmark, parameter_n, value").out,
+                        "seq {n}000,1,0.5\nseq {n}000,20,2\n");
 }
 
 TEST(a_fixed_baseline_keeps_the_point_at_which_it_equals_the_swept_command)
 {
-    static const char *const results[] = {
-        HYPERFINE_RESULT("make -j 1", "1", "8"), HYPERFINE_RESULT("make -j 1", "1", "9"),
-        HYPERFINE_RESULT("make -j 2", "2", "4"), HYPERFINE_RESULT("make -j 1", "2", "7")};
-    const struct outcome read = rows_in(
-        text_of("{\"results\": [%s, %s, %s, %s]}", results[0], results[1], results[2], results[3]),
-        "benchmark, parameter_n, value");
+    const char *file = text_of("{\"results\": [%s, %s, %s, %s]}", result("make -j 1", 1, "8"),
+                               result("make -j 1", 1, "9"), result("make -j 2", 2, "4"),
+                               result("make -j 1", 2, "7"));
+    const struct outcome read = rows_in(file, "benchmark, parameter_n, value");
     assert_string_equal(read.out,
                         "make -j {n},1,8\nmake -j 1,1,9\nmake -j {n},2,4\nmake -j 1,2,7\n");
     assert_string_equal(read.err, "");
@@ -140,17 +140,13 @@ TEST(a_fixed_baseline_keeps_the_point_at_which_it_equals_the_swept_command)
 
 TEST(hyperfine_results_that_look_alike_stay_apart)
 {
+    const char *first = result("seq 7", 7, "0.5"), *second = result("seq 7", 7, "2");
     const struct outcome read =
-        rows_in("{\"results\": [" HYPERFINE_RESULT("seq 7", "7", "0.5") "," HYPERFINE_RESULT(
-                    "seq 7", "7", "2") "]}",
-                "benchmark, value");
+        rows_in(text_of("{\"results\": [%s, %s]}", first, second), "benchmark, value");
     assert_string_equal(read.out, "seq {n},0.5\nseq {n} #2,2\n");
     assert_contains(read.err, "--command-name");
     const struct outcome twice = rows_in(
-        "{\"results\": [" HYPERFINE_RESULT("seq 7", "7", "0.5") "]}\n"
-                                                                "{\"results\": [" HYPERFINE_RESULT(
-                                                                    "seq 7", "7", "2") "]}\n",
-        "benchmark, value");
+        text_of("{\"results\": [%s]}\n{\"results\": [%s]}\n", first, second), "benchmark, value");
     assert_string_equal(twice.out, "seq {n},0.5\nseq {n},2\n");
     assert_string_equal(twice.err, "");
 }
