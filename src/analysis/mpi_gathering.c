@@ -286,7 +286,7 @@ static void add_reading(struct lw_mpi_gathering *gathering, const struct lw_samp
     }
 }
 
-/* A rank's threads read side by side, so its cost is that of the one that read longest. */
+/* A rank's cost is that of the line of threads that read longest: its lines run side by side. */
 static void add_cost(struct lw_mpi_gathering *gathering, const struct lw_sample *sample)
 {
     const struct lw_fold *fold = lw_table_fold(gathering->table, sample);
@@ -296,15 +296,16 @@ static void add_cost(struct lw_mpi_gathering *gathering, const struct lw_sample 
         gathering->reading_seconds += (double)fold->total;
         return;
     }
-    const uint32_t *on = lw_table_location(gathering->table, sample->location)->on;
-    const uint32_t thread = place_of(&gathering->cost_keys, sample->location, LW_NO_ID, 1);
-    const uint32_t process =
-        place_of(&gathering->cost_keys, on[LW_AXIS_RANK], on[LW_AXIS_PROCESS], 0);
+    struct lw_location at = *lw_table_location(gathering->table, sample->location);
+    lw_location_go_to_first(&at, LW_AXIS_THREAD);
+    const uint32_t line = lw_intern(&gathering->cost_keys, LW_SPAN_OF(at));
+    const uint32_t process = place_of(&gathering->cost_keys, at.on[LW_AXIS_RANK],
+                                      at.on[LW_AXIS_NODE], at.on[LW_AXIS_PROCESS]);
     (void)lw_array_extend(&gathering->cost_seconds, lw_intern_count(&gathering->cost_keys));
     double *seconds = gathering->cost_seconds.items;
-    seconds[thread] += sample->value;
-    gathering->reading_seconds += fmax(seconds[thread] - seconds[process], 0);
-    seconds[process] = fmax(seconds[process], seconds[thread]);
+    seconds[line] += sample->value;
+    gathering->reading_seconds += fmax(seconds[line] - seconds[process], 0);
+    seconds[process] = fmax(seconds[process], seconds[line]);
 }
 
 void lw_mpi_gather(struct lw_mpi_gathering *gathering, const uint32_t *samples, size_t count)

@@ -20,7 +20,7 @@ struct lw_mpi_gathering {
 
     LW_ARRAY(struct lw_mpi_stay) stays;
     LW_ARRAY(double) function_seconds; /* of each rank */
-    LW_ARRAY(double) cost_seconds;     /* of each thread, and the most in each process */
+    LW_ARRAY(double) cost_seconds;     /* of each line of threads, and the most in each process */
     double reading_seconds;            /* of counters, summed over the ranks */
     struct lw_intern rank_keys, node_keys, region_keys, function_keys, callers;
     struct lw_intern stay_keys, function_rank_keys, traffic_keys, pair_keys, cost_keys;

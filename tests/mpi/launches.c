@@ -29,9 +29,11 @@ TEST(shares_are_withheld_where_reading_counters_took_much_of_the_time)
     }
 }
 
-/* The study's rank, made to last 10 s with a quarter in MPI. Each of two threads read for so long.
+/*
+ * The study's rank, made to last 10 s with a quarter in MPI. Each of two threads read for so long.
+ * `first` is the second one's first_thread, in SQL.
  */
-static const json_t *report_with_reading(double seconds)
+static const json_t *report_with_reading(double seconds, const char *first)
 {
     shell_ok("rm -f job.db && lapwing export study -f sqlite -o job.db");
     sqlite3 *database;
@@ -39,11 +41,12 @@ static const json_t *report_with_reading(double seconds)
     const char *edit = text_of("UPDATE samples SET value = 10 WHERE metric = 'mpi:elapsed';"
                                "UPDATE samples SET value = 2.5 WHERE phase = 'MPI_Barrier';"
                                "INSERT INTO samples (phase, metric, unit, value, launch, node, "
-                               "rank, process, thread, calls, complete, kind, scope) "
+                               "rank, process, thread, first_thread, calls, complete, kind, scope) "
                                "SELECT 'tile', 'counters:read_time', 's', %g, launch, node, rank, "
-                               "process, column1, 1, 1, kind, scope "
-                               "FROM samples, (VALUES (1), (2)) WHERE phase = 'MPI_Barrier'",
-                               seconds);
+                               "process, column1, column2, 1, 1, kind, scope "
+                               "FROM samples, (VALUES (1, NULL), (2, %s)) "
+                               "WHERE phase = 'MPI_Barrier'",
+                               seconds, first);
     assert_int_equal(sqlite3_exec(database, edit, NULL, NULL, NULL), SQLITE_OK);
     sqlite3_close(database);
     return report_of("job.db");
@@ -52,8 +55,15 @@ static const json_t *report_with_reading(double seconds)
 TEST(threads_read_their_counters_side_by_side)
 {
     play(all_mpis(), 1, "-q", "b");
-    assert_real(json_number_value(share_in(report_with_reading(0.4))), 0.25);
-    assert_true(json_is_null(share_in(report_with_reading(0.6))));
+    assert_real(json_number_value(share_in(report_with_reading(0.4, "NULL"))), 0.25);
+    assert_true(json_is_null(share_in(report_with_reading(0.6, "NULL"))));
+}
+
+TEST(the_reading_of_threads_that_ran_in_turn_adds_up)
+{
+    play(all_mpis(), 1, "-q", "b");
+    assert_real(json_number_value(share_in(report_with_reading(0.2, "1"))), 0.25);
+    assert_true(json_is_null(share_in(report_with_reading(0.3, "1"))));
 }
 
 TEST(two_jobs_in_a_launch_are_warned_of_and_are_no_threads)
