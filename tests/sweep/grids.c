@@ -20,6 +20,7 @@ TEST(values_come_from_lists_ranges_and_geometric_steps)
     static const char *const cases[][2] = {
         {"n=b,a,7", "b a 7\n"},
         {"n=1..4", "1 2 3 4\n"},
+        {"n=0...2:.1", "0 0.1 0.2\n"},
         {"n=3..1", "3 2 1\n"},
         {"n=-2..7:4", "-2 2 6\n"},
         {"n=-0.3..0.3:0.1", "-0.3 -0.2 -0.1 0 0.1 0.2 0.3\n"},
@@ -35,10 +36,25 @@ TEST(values_come_from_lists_ranges_and_geometric_steps)
     assert_string_equal(shell_ok("ls").out, "");
 }
 
+TEST(an_empty_value_or_argument_reaches_the_command)
+{
+    write_file("program", "echo \"$#<$1><$2>\" >> ran\n");
+    const char *sweep = "lapwing sweep -o s -n 1 -p flag=,-O2 -- sh program {flag} ''";
+    shell_ok("%s", sweep);
+    assert_string_equal(read_file("ran", NULL), "2<><>\n2<-O2><>\n");
+    assert_contains(shell_ok("%s", sweep).err, "nothing is missing");
+    assert_int_equal(json_array_size(rows_of(report_of("s"), "", "time")), 2);
+    assert_string_equal(shell_ok("lapwing sweep -o t -n 1 --dry-run echo ''").out, "echo ''\n");
+    assert_refused("-o t --watch '' true", "--watch : there is no such file");
+    assert_int_equal(shell("lapwing sweep -o t ''").status, 2);
+    shell_ok("lapwing sweep -o u -n 1 --build true sh -c '(true)'");
+}
+
 TEST(bad_usage_is_refused_before_anything_runs)
 {
     static const char *const cases[][2] = {
         {"-p n=1..x", "\"1..x\" is no range"},
+        {"-p n=1...5", "a dot too many"},
         {"-p n=1..8:0", "a step of 0"},
         {"-p n=0..8:x2", "ends above 0"},
         {"-p n=1..8:x1", "that is not 1"},

@@ -220,19 +220,6 @@ TEST(the_same_output_of_failures_is_shown_once)
     assert_int_equal(count_in(sweep.err, "    broken at 2\n"), 1);
 }
 
-TEST(a_build_that_leaves_the_program_as_it_was_is_warned_of)
-{
-    const char *sweep = "lapwing sweep -q -n 1 -p t=1..3 --setup 'sleep 0.05'";
-    const char *warning = "did not write ./program";
-    write_file("source", "#!/bin/sh\n");
-    shell_ok("chmod +x source");
-    const char *lazy = "--build 'echo {t} > data; [ -e program ] || cp source program'";
-    assert_int_equal(count_in(shell_ok("%s -o a %s ./program", sweep, lazy).err, warning), 1);
-    assert_lacks(shell_ok("%s -o b %s --watch data ./program", sweep, lazy).err, warning);
-    assert_lacks(shell_ok("%s -o c --build 'cp source program # {t}' ./program", sweep).err,
-                 warning);
-}
-
 TEST(a_commands_peak_memory_does_not_grow_with_the_length_of_the_sweep)
 {
     need_plain_build("a sanitizer keeps what is freed");

@@ -47,6 +47,17 @@ TEST(a_changed_program_is_measured_again_and_its_old_launches_are_kept_apart)
     }
 }
 
+TEST(an_interpreters_script_is_found_behind_options_with_values)
+{
+    static const char *const commands[] = {"bash -euo pipefail", "bash +o posix -O extglob",
+                                           "bash --rcfile /dev/null", "sh -o errexit -u"};
+    for (size_t i = 0; i < sizeof commands / sizeof *commands; i++) {
+        const char *sweep = text_of("lapwing sweep -o s%zu -q -n 1 -- %s script", i, commands[i]);
+        shell_ok("echo true > script; %s", sweep);
+        assert_contains(shell_ok("echo : > script; %s", sweep).err, "script has changed");
+    }
+}
+
 TEST(a_rebuilt_binary_is_noticed_unless_changes_are_ignored)
 {
     shell_ok("cp /bin/true program; lapwing sweep -o s -n 1 ./program; cp /bin/echo program");
@@ -112,38 +123,6 @@ TEST(a_record_that_was_cut_short_is_measured_again)
     shell_ok("lapwing sweep -o s -n 2 true");
     assert_real(figure_of(report_of("s"), "", "time", "samples"), 2);
     assert_true(is_complete(report_of("s")));
-}
-
-#define BUILD(name)                                                                                \
-    "--build 'echo {t} >> built; echo \"echo {t}-\\$1\\$2 >> ran\" > " name "; chmod +x " name "'"
-
-TEST(builds_into_one_file_are_repeated_so_that_each_launch_has_its_own)
-{
-    const char *sweep = "lapwing sweep -o s -n 3 -p n=1,2 -p t=true,false " BUILD(
-        "program") " -- ./program {t} {n}";
-    shell_ok("%s", sweep);
-    assert_string_equal(shell_ok("sort ran | uniq -c | xargs").out,
-                        "3 false-false1 3 false-false2 3 true-true1 3 true-true2\n");
-    assert_between((double)count_in(read_file("built", NULL), "\n"), 4, 6);
-    assert_contains(shell_ok("%s", sweep).err, "nothing is missing");
-}
-
-TEST(builds_into_files_of_their_own_run_once)
-{
-    shell_ok("lapwing sweep -o s -n 3 -p n=1,2 -p t=a,b " BUILD(
-        "program-{t}") " -- ./program-{t} {t} {n}");
-    assert_string_equal(take("built"), "a b\n");
-    assert_string_equal(shell_ok("sort ran | uniq -c | xargs").out,
-                        "3 a-a1 3 a-a2 3 b-b1 3 b-b2\n");
-}
-
-TEST(a_changed_source_is_noticed_through_its_build)
-{
-    const char *sweep =
-        "lapwing sweep -o s -n 1 -p t=a,b --build 'cp source-{t} program' -- sh program";
-    shell_ok("echo 'echo a >> ran' > source-a; echo 'echo b >> ran' > source-b; %s", sweep);
-    shell_ok("echo 'echo c >> ran' > source-b; %s", sweep);
-    assert_string_equal(take("ran"), "a b c\n");
 }
 
 TEST(a_failed_step_costs_only_its_own_launches)

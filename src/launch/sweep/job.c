@@ -15,7 +15,7 @@ static const char *const settings[] = {
 /* Takes the text over. */
 static void add_word(struct lw_words *words, struct lw_buffer *text)
 {
-    lw_buffer_add_text(text, "");
+    lw_buffer_reserve(text, 0);
     (void)lw_array_reserve(words, words->count + 2);
     words->items[words->count++] = text->data;
     words->items[words->count] = NULL;
@@ -77,6 +77,16 @@ static void write_recipe(struct lw_job *job, const struct lw_plan *plan)
     for (size_t i = 0; i < LW_COUNT_OF(settings); i++)
         add_part(&job->recipe, settings[i], getenv(settings[i]));
     lw_buffer_add_text(&job->recipe, plan->measures_dpus ? "\n--dpu" : "");
+}
+
+bool lw_job_shares_build(const struct lw_job *job, struct lw_span recipe)
+{
+    struct lw_buffer part = {0};
+    add_part(&part, "--build", job->build.data);
+    const char *found = memmem(recipe.data, recipe.size, lw_buffer_text(&part), part.size);
+    const char *end = found ? found + part.size : NULL;
+    lw_buffer_free(&part);
+    return end && (end == recipe.data + recipe.size || *end == '\n');
 }
 
 void lw_job_init(struct lw_job *job, const struct lw_plan *plan, uint32_t point)

@@ -23,6 +23,8 @@ struct lw_job {
 
 void lw_job_init(struct lw_job *job, const struct lw_plan *plan, uint32_t point);
 void lw_job_free(struct lw_job *job);
+/* Whether an earlier launch's recipe has this job's build. */
+bool lw_job_shares_build(const struct lw_job *job, struct lw_span recipe);
 /* Sets the job's variables in this process, and puts back what was there. */
 void lw_job_enter(struct lw_job *job);
 void lw_job_leave(struct lw_job *job);

@@ -87,6 +87,17 @@ static bool is_outdated(struct review *review, const struct lw_past *trial)
     return false;
 }
 
+/* Before any build. */
+static void note_recipes_in_place(struct review *review)
+{
+    struct lw_sweep *sweep = review->sweep;
+    if (!sweep->plan->build || sweep->plan->ignores_changes)
+        return;
+    LW_EACH(trial, &review->history.trials)
+        if (trial->succeeded && !is_outdated(review, trial))
+            lw_intern(&sweep->builds.recipes, lw_intern_key(&review->history.texts, trial->recipe));
+}
+
 static bool set_aside(struct review *review, const struct lw_past *trial, uint64_t *count)
 {
     ++*count;
@@ -113,7 +124,7 @@ static bool judge(struct review *review, struct lw_job *job, const struct lw_pas
         return true;
     }
     const bool can_tell =
-        plan->ignores_changes || (sweep->is_dry ? !plan->build : lw_step_build(sweep, job));
+        plan->ignores_changes || (sweep->is_dry ? !plan->build : lw_build_ensure(sweep, job));
     lw_job_enter(job);
     const bool has_changed = can_tell && is_outdated(review, trial);
     lw_job_leave(job);
@@ -169,8 +180,12 @@ bool lw_sweep_resume(struct lw_sweep *sweep, struct lw_error *error)
         for (uint32_t i = lw_plan_order(plan, round, sweep->order); i-- > 0;)
             *lw_sweep_slot(sweep, round, sweep->order[i]) = true;
     memcpy(review.is_ours, sweep->is_missing, slots * sizeof(bool));
-    const bool is_fine = lw_history_read(&review.history, plan->folder, error) &&
-                         visit_points(&review, check_recipes) && visit_points(&review, judge_all);
+    bool is_fine = lw_history_read(&review.history, plan->folder, error) &&
+                   visit_points(&review, check_recipes);
+    if (is_fine) {
+        note_recipes_in_place(&review);
+        is_fine = visit_points(&review, judge_all);
+    }
     if (is_fine)
         tell(&review);
     for (size_t slot = 0; slot < slots; slot++)

@@ -94,11 +94,15 @@ static bool direct_range(struct range *range, struct lw_error *error)
     return true;
 }
 
+static long double span_in_steps(const struct range *range)
+{
+    return range->is_geometric ? logl(range->last / range->first) / logl(range->step)
+                               : (range->last - range->first) / range->step;
+}
+
 static bool add_range(struct list *list, const struct range *range)
 {
-    const long double span = range->is_geometric
-                                 ? logl(range->last / range->first) / logl(range->step)
-                                 : (range->last - range->first) / range->step;
+    const long double span = span_in_steps(range);
     const bool is_exact = range->is_whole && !range->is_geometric;
     if (span >= LW_MOST_POINTS)
         return lw_fail(list->error, "it has over %d values; take larger steps", LW_MOST_POINTS);
@@ -124,9 +128,16 @@ static bool add_item(struct list *list, struct lw_span item, bool is_escaped)
     if (!dots ||
         !parse_bound((struct lw_span){item.data, (size_t)(dots - item.data)}, &range.first))
         return add_value(list, item);
-    if (!parse_range(&range, lw_span_after(item, (size_t)(dots + 2 - item.data))))
+    const struct lw_span rest = lw_span_after(item, (size_t)(dots + 2 - item.data));
+    if (!parse_range(&range, rest))
         return lw_fail(list->error, "\"%.*s\" is no range; " RANGE_FORMS, LW_SPAN_ARGS(item));
-    return direct_range(&range, list->error) && add_range(list, &range);
+    if (!direct_range(&range, list->error))
+        return false;
+    /* 1...5 would run from 1 to 0.5 and hold one value, but 0...5:0.1 is a range. */
+    if (lw_span_starts_with(rest, ".") && span_in_steps(&range) < 1 - 1e-9L)
+        return lw_fail(list->error, "\"%.*s\" has a dot too many; " RANGE_FORMS,
+                       LW_SPAN_ARGS(item));
+    return add_range(list, &range);
 }
 
 static bool add_items(struct list *list, const char *text)

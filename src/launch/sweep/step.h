@@ -14,8 +14,6 @@ void lw_catch_interruptions(void);
 /* Runs a script, if it is not empty. If that fails it says so, and adds how to `failure`. */
 bool lw_step_run(struct lw_sweep *sweep, const struct lw_job *job, const char *name,
                  const struct lw_buffer *script, uint64_t limit_ns, struct lw_buffer *failure);
-/* Runs the job's build, unless that is in place or has failed before. */
-bool lw_step_build(struct lw_sweep *sweep, const struct lw_job *job);
 /* Says that `subject` failed, with the last lines of its output. */
 void lw_say_failure(struct lw_sweep *sweep, const struct lw_job *job, const char *subject,
                     const char *failure, struct lw_span output);

@@ -48,8 +48,8 @@ bool lw_sweep_start(struct lw_sweep *sweep, bool runs_here, struct lw_error *err
     const uint32_t points = plan->space.points;
     sweep->is_missing = lw_allocate((size_t)points * plan->rounds, sizeof *sweep->is_missing);
     sweep->order = lw_allocate(points, sizeof *sweep->order);
-    sweep->builds = lw_allocate(points, sizeof *sweep->builds);
-    sweep->last_build = LW_NO_ID;
+    sweep->builds.states = lw_allocate(points, sizeof *sweep->builds.states);
+    sweep->builds.last = LW_NO_ID;
     lw_progress_init(&sweep->progress, points, sweep->is_quiet || plan->shows_output);
     bool is_fine = true;
     for (uint32_t point = 0; runs_here && is_fine && point < points; point++) {
@@ -180,9 +180,9 @@ static bool launch(struct lw_sweep *sweep, uint32_t round, uint32_t point, struc
     attempt.supervision = (struct lw_supervision){
         .arguments = attempt.job.words.items, .folder = plan->folder, .trial = &attempt.trial};
     lw_progress_begin(&sweep->progress, point, lw_buffer_text(&attempt.job.label));
-    const bool is_built = lw_step_build(sweep, &attempt.job);
+    const bool is_built = lw_build_ensure(sweep, &attempt.job);
     /* A build that is not repeated says nothing of the time left. */
-    if (sweep->builds[lw_plan_build_of(plan, point)] != LW_BUILD_NEEDED)
+    if (sweep->builds.states[lw_plan_build_of(plan, point)] != LW_BUILD_NEEDED)
         sweep->progress.began_ns = lw_monotonic_ns();
     lw_job_put_opening(&attempt.job, plan, round, &attempt.trial.opening);
     lw_job_enter(&attempt.job);
@@ -221,13 +221,13 @@ static void list_launch(struct lw_sweep *sweep, uint32_t point, FILE *out)
     lw_job_init(&job, sweep->plan, point);
     lw_job_add_command(&job, &command);
     const uint32_t build = lw_plan_build_of(sweep->plan, point);
-    const bool builds = build != sweep->last_build && !sweep->plan->skips_build;
+    const bool builds = build != sweep->builds.last && !sweep->plan->skips_build;
     const char *const lines[] = {builds ? job.build.data : NULL, job.setup.data, command.data,
                                  job.cleanup.data};
     for (size_t i = 0; i < LW_COUNT_OF(lines); i++)
         if (lines[i])
             fprintf(out, "%s\n", lines[i]);
-    sweep->last_build = build;
+    sweep->builds.last = build;
     lw_buffer_free(&command);
     lw_job_free(&job);
 }
@@ -250,12 +250,12 @@ bool lw_sweep_build_all(struct lw_sweep *sweep)
                           slot < (size_t)plan->rounds * plan->space.points;
          slot++) {
         const uint32_t point = (uint32_t)(slot % plan->space.points);
-        const uint8_t *state = &sweep->builds[lw_plan_build_of(plan, point)];
+        const uint8_t *state = &sweep->builds.states[lw_plan_build_of(plan, point)];
         if (!sweep->is_missing[slot] || *state != LW_BUILD_NEEDED)
             continue;
         struct lw_job job;
         lw_job_init(&job, plan, point);
-        lw_step_build(sweep, &job);
+        lw_build_ensure(sweep, &job);
         lw_job_free(&job);
         are_apart = *state != LW_BUILD_NEEDED;
     }
@@ -269,5 +269,5 @@ void lw_sweep_free(struct lw_sweep *sweep)
     lw_progress_free(&sweep->progress);
     free(sweep->is_missing);
     free(sweep->order);
-    free(sweep->builds);
+    lw_builds_free(&sweep->builds);
 }

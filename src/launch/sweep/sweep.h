@@ -3,16 +3,11 @@
 #define LW_LAUNCH_SWEEP_SWEEP_H
 
 #include "launch/recap.h"
+#include "launch/sweep/build.h"
 #include "launch/sweep/progress.h"
 #include "launch/sweep/watchlist.h"
 
 #include <stdio.h>
-
-enum lw_build_state {
-    LW_BUILD_NEEDED,
-    LW_BUILD_KEPT, /* its program has a name of its own, so other builds leave it alone */
-    LW_BUILD_FAILED
-};
 
 struct lw_sweep {
     const struct lw_plan *plan;
@@ -25,9 +20,8 @@ struct lw_sweep {
     uint64_t found;   /* launches of this shard that were there already */
     struct lw_progress progress;
     struct lw_watchlist watchlist;
-    uint8_t *builds; /* enum lw_build_state, by lw_plan_build_of */
-    uint32_t last_build;
-    bool has_failed_step, has_idle_build;
+    struct lw_builds builds;
+    bool has_failed_step;
     struct lw_intern shown_outputs; /* of failures */
     struct lw_recap recap;          /* of this run's launches, and of earlier failed checks */
 };

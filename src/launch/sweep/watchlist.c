@@ -8,9 +8,32 @@
 #include <inttypes.h>
 #include <sys/stat.h>
 
-static const char *const interpreters[] = {"sh",      "bash",  "dash",    "zsh",  "ksh",
-                                           "python*", "pypy*", "perl",    "ruby", "lua*",
-                                           "node",    "julia", "Rscript", "java"};
+/* Its options that take the next word as their value, which is thus not the script. */
+struct interpreter {
+    const char *pattern, *letters, *long_options;
+};
+
+static const struct interpreter interpreters[] = {
+    {"sh", "o", ""},
+    {"bash", "oO", "--rcfile --init-file"},
+    {"dash", "o", ""},
+    {"zsh", "o", ""},
+    {"ksh", "o", ""},
+    {"python*", "WX", "--check-hash-based-pycs"},
+    {"pypy*", "WX", "--jit"},
+    {"perl", "I", ""},
+    {"ruby", "EIr", ""},
+    {"lua*", "l", ""},
+    {"node", "r", "--require --import"},
+    {"julia", "CJLpt", "--procs --sysimage --threads"},
+    {"Rscript", "", ""},
+    {"java", "", ""}};
+
+/* How far a command line has been read. */
+struct reading {
+    const struct interpreter *interpreter; /* whose script is still to come */
+    bool awaits_value;
+};
 
 enum role {
     UNKNOWN,
@@ -105,7 +128,7 @@ static void add_word(struct lw_watchlist *list, struct lw_span word, bool is_inp
     lw_buffer_free(&name);
 }
 
-static bool is_interpreter(struct lw_span word)
+static const struct interpreter *find_interpreter(struct lw_span word)
 {
     char name[16] = "";
     const char *slash = memrchr(word.data, '/', word.size);
@@ -113,24 +136,45 @@ static bool is_interpreter(struct lw_span word)
     if (word.size < sizeof name)
         memcpy(name, word.data, word.size);
     for (size_t i = 0; i < LW_COUNT_OF(interpreters); i++)
-        if (fnmatch(interpreters[i], name, 0) == 0)
+        if (fnmatch(interpreters[i].pattern, name, 0) == 0)
+            return &interpreters[i];
+    return NULL;
+}
+
+/* In a run of letters such as -euo, one that is not the last has its value attached. */
+static bool takes_value(const struct interpreter *interpreter, struct lw_span option)
+{
+    if (!lw_span_starts_with(option, "--"))
+        return strcspn(option.data, interpreter->letters) == option.size - 1;
+    for (struct lw_span rest = lw_span(interpreter->long_options); rest.size > 0;)
+        if (lw_span_equal(lw_span_split(&rest, ' '), option))
             return true;
     return false;
 }
 
+static void read_word(struct lw_watchlist *list, struct lw_span word, struct reading *reading)
+{
+    if (reading->awaits_value) {
+        reading->awaits_value = false;
+    } else if (word.data[0] == '-' || (word.data[0] == '+' && reading->interpreter)) {
+        reading->awaits_value = reading->interpreter && takes_value(reading->interpreter, word);
+    } else {
+        if (reading->interpreter)
+            add_word(list, word, true);
+        add_word(list, word, false);
+        reading->interpreter = find_interpreter(word);
+    }
+}
+
 /* An argument may be a path with spaces, or a whole command line, as after sh -c. */
-static void add_argument(struct lw_watchlist *list, const char *text, bool *awaits_script)
+static void add_argument(struct lw_watchlist *list, const char *text, struct reading *reading)
 {
     const bool is_one = lw_file_stamp(text).inode != 0;
     while (*text) {
         const struct lw_span word = {text, is_one ? strlen(text) : strcspn(text, LW_WORD_BREAKS)};
         text += LW_MAX(word.size, 1);
-        if (word.size == 0 || word.data[0] == '-')
-            continue;
-        if (*awaits_script)
-            add_word(list, word, true);
-        add_word(list, word, false);
-        *awaits_script = is_interpreter(word);
+        if (word.size > 0)
+            read_word(list, word, reading);
     }
 }
 
@@ -141,9 +185,9 @@ void lw_watchlist_begin(struct lw_watchlist *list, const struct lw_job *job)
     add(list, job->words.items[0], true);
     LW_EACH(path, &job->watched)
         add_word(list, lw_span(*path), true);
-    bool awaits_script = is_interpreter(lw_span(job->words.items[0]));
+    struct reading reading = {find_interpreter(lw_span(job->words.items[0])), false};
     for (size_t i = 1; i < job->words.count; i++)
-        add_argument(list, job->words.items[i], &awaits_script);
+        add_argument(list, job->words.items[i], &reading);
 }
 
 void lw_watchlist_excuse(struct lw_watchlist *list)
