@@ -205,8 +205,8 @@ static bool fail_condition(const struct lw_table *table, const char *text,
                            "the input has", "no case has %s", text);
 }
 
-static bool apply_condition(const struct lw_table *table, const char *text, bool *cases,
-                            struct lw_error *error)
+static bool apply_condition(const struct lw_table *table, const char *text,
+                            struct lw_selection *selection, struct lw_error *error)
 {
     struct condition condition;
     if (!parse_condition(text, &condition))
@@ -217,9 +217,11 @@ static bool apply_condition(const struct lw_table *table, const char *text, bool
         return lw_filter_fail_unknown(table, LW_NAMES_OF_PARAMETERS, condition.name, error);
     bool found = false;
     for (uint32_t id = 0; id < lw_intern_count(&table->cases); id++) {
-        const bool held = holds(&condition, value_in_case(table, id, name));
+        const struct lw_value value = value_in_case(table, id, name);
+        const bool held = holds(&condition, value);
         found |= held;
-        cases[id] &= held;
+        selection->cases[id] &= held;
+        selection->is_ruled_out[id] |= !held && value.type != LW_VALUE_UNSET;
     }
     return found || fail_condition(table, text, &condition, error);
 }
@@ -227,7 +229,9 @@ static bool apply_condition(const struct lw_table *table, const char *text, bool
 bool lw_filter_choose(const struct lw_filter *filter, const struct lw_table *table,
                       struct lw_selection *selection, struct lw_error *error)
 {
-    *selection = (struct lw_selection){.with_warmup = filter->with_warmup};
+    *selection = (struct lw_selection){
+        .with_warmup = filter->with_warmup,
+        .is_ruled_out = lw_allocate(lw_intern_count(&table->cases), sizeof(bool))};
     if (!choose(table, LW_NAMES_OF_BENCHMARKS, filter->benchmarks.items, filter->benchmarks.count,
                 &selection->cases, error) ||
         !choose(table, LW_NAMES_OF_PHASES, filter->phases.items, filter->phases.count,
@@ -239,7 +243,7 @@ bool lw_filter_choose(const struct lw_filter *filter, const struct lw_table *tab
     for (uint32_t id = LW_ROOT + 1; id < lw_intern_count(&table->phases); id++)
         selection->phases[id] |= selection->phases[lw_table_phase(table, id)->parent];
     LW_EACH(condition, &filter->conditions)
-        if (!apply_condition(table, *condition, selection->cases, error))
+        if (!apply_condition(table, *condition, selection, error))
             return false;
     return true;
 }
@@ -264,6 +268,7 @@ bool lw_filter_select(const struct lw_filter *filter, const struct lw_table *tab
 void lw_selection_free(struct lw_selection *selection)
 {
     free(selection->cases);
+    free(selection->is_ruled_out);
     free(selection->phases);
     free(selection->metrics);
     *selection = (struct lw_selection){0};

@@ -21,6 +21,7 @@ struct lw_filter {
 /* A filter worked out against one table: flags by case, phase and metric id. */
 struct lw_selection {
     bool *cases, *phases, *metrics;
+    bool *is_ruled_out; /* by case: a condition fails on a parameter that it has */
     bool with_warmup;
     bool with_derived; /* some of `metrics` have no samples; see analysis/derived.h */
 };

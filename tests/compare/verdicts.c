@@ -148,6 +148,36 @@ TEST(more_of_a_rate_is_faster_and_other_attributes_need_asking_for)
     comparison_of("base new --lower-is-better '*MBps'", 1);
 }
 
+TEST(a_time_is_no_rate_though_its_name_holds_a_rates_word)
+{
+    static const char *const cases[][2] = {{"latency_ipc_us", "slower"},
+                                           {"time_ops_s", "slower"},
+                                           {"us_per_ops", "slower"},
+                                           {"latency_apps_us", "slower"},
+                                           {"gflops_time_s", "slower"},
+                                           {"energy_bw_uJ", "slower"},
+                                           {"throughput_latency_MBps", "faster"},
+                                           {"time_steps_per_s", "faster"},
+                                           {"time_speedup", "faster"},
+                                           {"ops_s", "faster"}};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        write_logs("base", text_of("[::] A | | %s=10\n", cases[i][0]));
+        write_logs("new", text_of("[::] A | | %s=20\n", cases[i][0]));
+        const json_t *comparison = comparison_of("base new", cases[i][1][0] == 's');
+        assert_string_equal(string_in(comparison, "verdict"), cases[i][1]);
+    }
+}
+
+TEST(a_change_of_just_the_threshold_is_the_same_at_any_size)
+{
+    static const int pairs[][2] = {{100, 105}, {20, 21}, {1000, 1050}, {100, 95}};
+    for (size_t i = 0; i < sizeof pairs / sizeof *pairs; i++) {
+        write_logs("base", text_of("[::] A | | time_us=%d\n", pairs[i][0]));
+        write_logs("new", text_of("[::] A | | time_us=%d\n", pairs[i][1]));
+        assert_string_equal(string_in(comparison_of("base new", 0), "verdict"), "same");
+    }
+}
+
 TEST(more_joules_are_worse_and_not_slower_but_json_keeps_its_words)
 {
     write_logs("base", "[::] A | | latency_us=20 energy_J=100\n");
@@ -209,6 +239,45 @@ TEST(a_side_that_only_failed_is_no_clean_result)
     assert_string_equal(string_in(item(comparison, "rows", 0), "verdict"), "same");
     assert_string_equal(string_in(item(comparison, "rows", 1), "reason"),
                         "one side has only failures");
+}
+
+TEST(a_filter_does_not_hide_a_side_that_only_failed)
+{
+    write_file("program", "[ $1$2 != b2 ] && echo '[::] K | m=1 | time_us=1'");
+    shell("lapwing sweep -o s -n 4 -p v=a,b,c -p n=1,2 sh program {v} {n};"
+          "lapwing sweep -o a -n 4 -p n=1,2 sh program a {n};"
+          "lapwing sweep -o b -n 4 -p n=1,2 sh program b {n}");
+    static const char *const failing[] = {"--across v s --benchmark K",
+                                          "--across v s --where m=1",
+                                          "a b --benchmark K",
+                                          "a b --where m=1",
+                                          "--across v s --benchmark K --where n=2",
+                                          "--across v s --benchmark K --where n=2 --where v!=a"};
+    for (size_t i = 0; i < sizeof failing / sizeof *failing; i++)
+        assert_contains(json_text(comparison_of(failing[i], 3)), "one side has only failures");
+    comparison_of("--across v s --benchmark K --where v!=b", 0);
+    comparison_of("--across v s --benchmark K --where n=1", 0);
+    comparison_of("a b --benchmark K --where n=1", 0);
+}
+
+TEST(a_point_without_phases_is_compared_by_its_launches_beside_points_that_have_some)
+{
+    for (int side = 1; side <= 2; side++) {
+        FILE *out = fopen(text_of("%d.csv", side), "w");
+        fputs("benchmark,phase,metric,unit,value,launch,repetition,kind,tool\n", out);
+        for (int i = 0; i < 4; i++)
+            fprintf(out,
+                    "K,,time,s,1,a%d,0,duration,fine\n,,time,s,%d,a%d,,duration,fine\n"
+                    ",,time,s,%d,b%d,,duration,plain\n",
+                    i, 2 * side, i, 3 * side, i);
+        fclose(out);
+    }
+    for (int i = 0; i < 2; i++) {
+        const json_t *comparison =
+            comparison_of(i ? "1.csv 2.csv --metric time" : "1.csv 2.csv", 1);
+        assert_int_equal(size_of(comparison, "rows"), 2);
+        assert_contains(json_text(json_object_get(comparison, "rows")), "plain");
+    }
 }
 
 static void run_four_times(const char *study, const char *command)

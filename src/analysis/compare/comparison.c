@@ -9,6 +9,9 @@
 
 const char *const lw_verdict_names[LW_VERDICTS] = {"same", "faster", "inconclusive", "slower"};
 
+/* So that the rounding of logarithms does not judge a change of just the threshold. */
+#define THRESHOLD_SLACK 1e-12
+
 /* In standard errors. */
 struct bounds {
     double single, family;
@@ -52,7 +55,7 @@ static bool find_rates(struct court *court, const struct lw_compare_options *que
 }
 
 /* A launch that fails may not come to its cases, so its whole point is noted too. */
-static void find_losses(struct court *court, bool with_warmup)
+static void find_losses(struct court *court, const struct lw_selection *selection)
 {
     const struct lw_table *table = court->table;
     const struct lw_sides *sides = &court->comparison->sides;
@@ -62,11 +65,12 @@ static void find_losses(struct court *court, bool with_warmup)
         const uint32_t key[] = {lw_side_of(sides, pass), sides->subjects[pass->case_id]};
         if (key[0] == LW_NO_ID)
             continue;
-        court->comparison->has_failed_check |= (pass->flags & LW_FLAG_FAILED) != 0;
+        court->comparison->has_failed_check |=
+            (pass->flags & LW_FLAG_FAILED) && selection->cases[pass->case_id];
         if (!lw_table_is_measured(table, id, true) ||
             lw_evidence_is_cut_short(&court->evidence, table, pass))
             lw_intern(&failed, LW_SPAN_OF(key));
-        else if (lw_table_is_measured(table, id, with_warmup))
+        else if (lw_table_is_measured(table, id, selection->with_warmup))
             lw_intern(&kept, LW_SPAN_OF(key));
     }
     for (uint32_t id = 0; id < lw_intern_count(&failed); id++)
@@ -76,7 +80,7 @@ static void find_losses(struct court *court, bool with_warmup)
     lw_intern_free(&failed);
 }
 
-/* A filter may hide the totals by which find_losses would know. */
+/* An export may lack the totals by which find_losses would know. */
 static bool is_failed_input(const struct court *court, uint32_t side)
 {
     const struct lw_division *division = &court->comparison->sides.division;
@@ -188,7 +192,7 @@ static void judge_all(struct court *court)
     LW_EACH(finding, &comparison->findings) {
         if (finding->change.freedom > 0)
             judge(finding, find_bounds(court, finding->change.freedom, tests),
-                  comparison->threshold);
+                  comparison->threshold + THRESHOLD_SLACK);
         comparison->counts[finding->verdict]++;
         comparison->goes_beyond_speed |=
             (finding->verdict == LW_SLOWER || finding->verdict == LW_FASTER) &&
@@ -258,7 +262,7 @@ bool lw_compare(struct lw_comparison *comparison, struct lw_table *table,
     if (is_fine) {
         lw_evidence_gather(&court.evidence, table, selection, &groups, &comparison->sides,
                            question->rules);
-        find_losses(&court, selection->with_warmup);
+        find_losses(&court, selection);
         for (uint32_t side = 1; side < comparison->sides.count; side++)
             find_changes(&court, side);
         judge_all(&court);

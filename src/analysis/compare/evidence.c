@@ -19,11 +19,13 @@ struct gathering {
     const struct lw_selection *selection;
     const struct lw_sides *sides;
     struct lw_evidence_rules rules;
-    uint32_t cut_short;        /* text: the reason for such a launch's missing totals */
-    uint8_t *relevance;        /* by metric */
-    uint8_t *best;             /* by subject: the highest relevance among its metrics */
-    bool *has_finer;           /* by metric: it is measured in something finer than a launch */
-    bool has_finer_speed;      /* so is one that tells of speed */
+    uint32_t cut_short;   /* text: the reason for such a launch's missing totals */
+    uint8_t *relevance;   /* by metric */
+    uint8_t *best;        /* by subject: the highest relevance among its metrics */
+    bool *has_finer;      /* by metric: it is measured in something finer than a launch */
+    bool has_finer_speed; /* so is one that tells of speed */
+    struct lw_intern
+        finer_points; /* each subject and finer_key for which a launch has more than totals */
     struct lw_intern subjects; /* in the order in which they come */
     LW_ARRAY(struct mark) marks;
 };
@@ -35,10 +37,9 @@ static bool is_selected(const struct gathering *gathering, const struct lw_group
            gathering->sides->of_case[group->case_id] != LW_NO_ID;
 }
 
-static bool is_launch_total(const struct gathering *gathering, const struct lw_group *group)
+static bool is_launch_total(const struct lw_table *table, uint32_t case_id, uint32_t phase)
 {
-    return group->phase == LW_ROOT &&
-           lw_table_case(gathering->table, group->case_id)->benchmark == LW_NO_ID;
+    return phase == LW_ROOT && lw_table_case(table, case_id)->benchmark == LW_NO_ID;
 }
 
 static void survey(struct gathering *gathering, const struct lw_groups *groups)
@@ -51,11 +52,68 @@ static void survey(struct gathering *gathering, const struct lw_groups *groups)
         const uint8_t relevance = gathering->relevance[group->metric];
         uint8_t *best = &gathering->best[gathering->sides->subjects[group->case_id]];
         *best = LW_MAX(*best, relevance);
-        if (is_launch_total(gathering, group))
+        if (is_launch_total(gathering->table, group->case_id, group->phase))
             continue;
         gathering->has_finer[group->metric] = true;
         gathering->has_finer_speed |= relevance != LW_TELLS_NOTHING;
     }
+}
+
+/* What something finer must share with a launch's total to replace it. */
+static uint32_t finer_key(const struct gathering *gathering, uint32_t metric)
+{
+    return gathering->rules.has_chosen_metrics ? metric : LW_NO_ID;
+}
+
+/* The filters on cases and phases play no part: they do not make a launch one without phases. */
+static void find_finer_launches(const struct gathering *gathering, struct lw_intern *launches)
+{
+    const struct lw_table *table = gathering->table;
+    uint32_t last[] = {LW_NO_ID, LW_NO_ID};
+    LW_EACH(sample, &table->samples) {
+        const struct lw_repetition *pass = &table->repetitions.items[sample->repetition];
+        const uint32_t key[] = {pass->launch, finer_key(gathering, sample->metric)};
+        const bool counts = gathering->rules.has_chosen_metrics
+                                ? gathering->selection->metrics[sample->metric]
+                                : gathering->relevance[sample->metric] != LW_TELLS_NOTHING;
+        if (!counts || is_launch_total(table, pass->case_id, sample->phase) ||
+            memcmp(key, last, sizeof key) == 0)
+            continue;
+        lw_intern(launches, LW_SPAN_OF(key));
+        memcpy(last, key, sizeof key);
+    }
+}
+
+/* A sweep's points may run different programs, of which only some measure anything finer. */
+static void find_finer_points(struct gathering *gathering, const struct lw_groups *groups)
+{
+    const struct lw_table *table = gathering->table;
+    struct lw_intern launches = {0};
+    find_finer_launches(gathering, &launches);
+    LW_EACH(group, &groups->all) {
+        if (!is_selected(gathering, group) || !is_launch_total(table, group->case_id, group->phase))
+            continue;
+        const uint32_t point[] = {gathering->sides->subjects[group->case_id],
+                                  finer_key(gathering, group->metric)};
+        for (size_t i = 0; i < group->count; i++) {
+            const uint32_t repetition = table->samples.items[group->samples[i]].repetition;
+            const uint32_t key[] = {table->repetitions.items[repetition].launch, point[1]};
+            if (lw_intern_find(&launches, LW_SPAN_OF(key)) != LW_NO_ID)
+                lw_intern(&gathering->finer_points, LW_SPAN_OF(point));
+        }
+    }
+    lw_intern_free(&launches);
+}
+
+/* A launch's total holds start-up, warm-up and every case, so it would only blur what is finer. */
+static bool gives_way_to_finer(const struct gathering *gathering, const struct lw_group *group)
+{
+    const uint32_t point[] = {gathering->sides->subjects[group->case_id],
+                              finer_key(gathering, group->metric)};
+    return is_launch_total(gathering->table, group->case_id, group->phase) &&
+           (gathering->rules.has_chosen_metrics ? gathering->has_finer[group->metric]
+                                                : gathering->has_finer_speed) &&
+           lw_intern_find(&gathering->finer_points, LW_SPAN_OF(point)) != LW_NO_ID;
 }
 
 /* Laps without a frequency have no time, and their cycles say all. Time comes first in a phase. */
@@ -76,15 +134,13 @@ static bool gives_way_to_cycles(const struct lw_table *table, const struct lw_gr
     return false;
 }
 
-/* A launch's total holds start-up, warm-up and every case, so it would only blur what is finer. */
 static bool is_wanted(const struct gathering *gathering, const struct lw_groups *groups,
                       const struct lw_group *group)
 {
     const bool is_chosen = gathering->rules.has_chosen_metrics;
     if (!is_selected(gathering, group))
         return false;
-    if (is_launch_total(gathering, group) && !gathering->rules.with_launch &&
-        (is_chosen ? gathering->has_finer[group->metric] : gathering->has_finer_speed))
+    if (!gathering->rules.with_launch && gives_way_to_finer(gathering, group))
         return false;
     if (!is_chosen && (lw_metric_is_cost(gathering->table, group->metric) ||
                        gives_way_to_cycles(gathering->table, groups, group)))
@@ -236,6 +292,7 @@ void lw_evidence_gather(struct lw_evidence *evidence, struct lw_table *table,
         .best = lw_allocate(lw_intern_count(&table->cases), sizeof(uint8_t)),
         .has_finer = lw_allocate(metrics, sizeof(bool))};
     survey(&gathering, groups);
+    find_finer_points(&gathering, groups);
     LW_EACH(group, &groups->all)
         if (is_wanted(&gathering, groups, group))
             add_marks(&gathering, group);
@@ -243,6 +300,7 @@ void lw_evidence_gather(struct lw_evidence *evidence, struct lw_table *table,
     testify(&gathering);
     lw_array_free(&gathering.marks);
     lw_intern_free(&gathering.subjects);
+    lw_intern_free(&gathering.finer_points);
     free(gathering.relevance);
     free(gathering.best);
     free(gathering.has_finer);

@@ -11,19 +11,36 @@ static const char *const rates[] = {
 static const char *const times[] = {"*time *",   "*latency*",  "*duration*", "*elapsed*",
                                     "*cycles *", "*seconds *", "* s *",      "* sec *",
                                     "* ms *",    "* us *",     "* ns *",     NULL};
+/* These are costs though they hold a rate's word, as the latency_ipc_us of a phase "ipc" does. */
+static const char *const costs[] = {"* latency* [mun]s ",
+                                    "* time* [mun]s ",
+                                    "* duration* [mun]s ",
+                                    "* latency* s ",
+                                    "* time* s ",
+                                    "* duration* s ",
+                                    " [mun]s per *",
+                                    " cycles per *",
+                                    " seconds per *",
+                                    " energy*j ",
+                                    NULL};
+static const char *const per_time[] = {"* per s ", "* per [mun]s ", NULL};
 
 static void add_words(struct lw_buffer *out, const char *text)
 {
-    lw_buffer_add_char(out, ' ');
-    for (const unsigned char *c = (const unsigned char *)text; *c; c++)
-        lw_buffer_add_char(out, (char)(isalnum(*c) || *c == '/' ? tolower(*c) : ' '));
-    lw_buffer_add_char(out, ' ');
+    const unsigned char *c = (const unsigned char *)text;
+    do {
+        if (isalnum(*c) || *c == '/')
+            lw_buffer_add_char(out, (char)tolower(*c));
+        else if (out->data[out->size - 1] != ' ')
+            lw_buffer_add_char(out, ' ');
+    } while (*c++);
 }
 
 static bool sounds_like(const struct lw_table *table, uint32_t id, const char *const *patterns)
 {
     const struct lw_metric *metric = lw_table_metric(table, id);
     struct lw_buffer words = {0};
+    lw_buffer_add_char(&words, ' ');
     add_words(&words, lw_table_text(table, metric->name));
     add_words(&words, lw_table_text(table, metric->unit));
     while (*patterns && fnmatch(*patterns, lw_buffer_text(&words), 0) != 0)
@@ -35,7 +52,8 @@ static bool sounds_like(const struct lw_table *table, uint32_t id, const char *c
 bool lw_metric_is_rate(const struct lw_table *table, uint32_t metric)
 {
     const uint32_t kind = lw_table_metric(table, metric)->kind;
-    return kind != LW_KIND_DURATION && kind != LW_KIND_COUNT && sounds_like(table, metric, rates);
+    return kind != LW_KIND_DURATION && kind != LW_KIND_COUNT && sounds_like(table, metric, rates) &&
+           (!sounds_like(table, metric, costs) || sounds_like(table, metric, per_time));
 }
 
 enum lw_relevance lw_metric_relevance(const struct lw_table *table, uint32_t metric)

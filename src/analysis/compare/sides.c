@@ -108,15 +108,33 @@ static uint32_t add_side(struct finder *finder, struct lw_parameter value)
     return side;
 }
 
+/*
+ * By case. A launch that fails may leave nothing but its totals, so a filter that hides those must
+ * not hide the failure. Those of a value that worked would make a side with nothing selected.
+ */
+static bool *find_witnesses(const struct finder *finder, const struct lw_selection *selection)
+{
+    const struct lw_table *table = finder->table;
+    bool *is_witness = lw_allocate(finder->case_count, sizeof *is_witness);
+    for (uint32_t id = 0; id < finder->case_count; id++)
+        is_witness[id] =
+            lw_table_case(table, id)->benchmark == LW_NO_ID && !selection->is_ruled_out[id];
+    for (uint32_t id = 0; finder->across != LW_NO_ID && id < table->repetitions.count; id++)
+        if (lw_table_is_measured(table, id, true))
+            is_witness[table->repetitions.items[id].case_id] = false;
+    return is_witness;
+}
+
 /* Sides are numbered as their values first come. Gives whether any case is on the base's. */
 static bool divide(struct finder *finder, const struct lw_selection *selection)
 {
     struct lw_table *table = finder->table;
+    bool *is_witness = find_witnesses(finder, selection);
     bool has_base = false;
     LW_EACH(pass, &table->repetitions) {
         const struct lw_case *known = lw_table_case(table, pass->case_id);
         uint32_t *side = &finder->sides->of_case[pass->case_id];
-        if (!selection->cases[pass->case_id] || *side != LW_NO_ID)
+        if (!(selection->cases[pass->case_id] || is_witness[pass->case_id]) || *side != LW_NO_ID)
             continue;
         const struct lw_parameter value = parameter_in(table, known->parameters, finder->across);
         finder->swept[pass->case_id] = table->launches.items[pass->launch].parameters;
@@ -129,6 +147,7 @@ static bool divide(struct finder *finder, const struct lw_selection *selection)
                           lw_table_text(table, known->benchmark), finder->sides->division.across);
         has_base |= *side == LW_BASE_SIDE;
     }
+    free(is_witness);
     return has_base;
 }
 

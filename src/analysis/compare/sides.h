@@ -31,7 +31,7 @@ bool lw_sides_find(struct lw_sides *sides, struct lw_table *table,
                    struct lw_error *error);
 void lw_sides_free(struct lw_sides *sides);
 
-/* LW_NO_ID for a case that is not selected, or lacks the parameter. */
+/* LW_NO_ID for a case that lacks the parameter, or is not selected and can tell of no failure. */
 static inline uint32_t lw_side_of(const struct lw_sides *sides, const struct lw_repetition *pass)
 {
     const uint32_t side = sides->of_case[pass->case_id];
