@@ -1,30 +1,5 @@
 #include "base/memory.h"
-#include "support/test.h"
-
-/* Writes "in", with a line for each case of the awk loops, whose body sets `head` and `y`. */
-static void make_log(const char *loops, const char *body)
-{
-    shell_ok("awk 'function wobble() { s = (s * 75 + 74) %% 65537; return 0.99 + s / 3276850 } "
-             "BEGIN { s = 1; %s { %s; printf \"[::] B | %%s | y=%%.12g\\n\", head, y } }' > in",
-             loops, body);
-}
-
-static json_t *model_of(const char *arguments)
-{
-    const json_t *result = parse_json(shell_ok("lapwing model --format json %s", arguments).out);
-    assert_int_equal(json_array_size(json_object_get(result, "models")), 1);
-    return json_array_get(json_object_get(result, "models"), 0);
-}
-
-static json_t *item_of(const json_t *model, const char *list, size_t place)
-{
-    return json_array_get(json_object_get(model, list), place);
-}
-
-static bool extrapolates(const json_t *model, size_t place)
-{
-    return json_is_true(json_object_get(item_of(model, "predictions", place), "extrapolated"));
-}
+#include "models.h"
 
 static const char *refusal_of(const char *arguments)
 {

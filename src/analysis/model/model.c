@@ -1,13 +1,10 @@
 #include "analysis/model/model.h"
 
 #include "base/hash.h"
-#include "base/order.h"
 
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
-
-#define QUARTILE_TO_DEVIATION 1.4826
 
 enum {
     LEAST_POINTS = 3
@@ -142,21 +139,6 @@ static void cross_validate(struct lw_model *model)
     model->sample_error /= (double)dataset->samples;
 }
 
-static double find_noise(const struct lw_dataset *dataset)
-{
-    double *spreads = lw_allocate(dataset->points.count, sizeof *spreads);
-    size_t count = 0;
-    LW_EACH(point, &dataset->points) {
-        const double spread = fabs(lw_spread(point->samples, point->sample_count));
-        if (isfinite(spread))
-            spreads[count++] = spread;
-    }
-    lw_sort_reals(spreads, count);
-    const double noise = count > 0 ? QUARTILE_TO_DEVIATION * lw_quantile(spreads, count, 0.5) : 0;
-    free(spreads);
-    return noise;
-}
-
 /* `path` holds the `depth` conditions that lead to `split`. */
 static void list_parts(struct lw_model *model, const struct lw_split *split,
                        struct lw_condition *path, size_t depth)
@@ -202,7 +184,7 @@ static bool fit_and_check(struct lw_model *model, const struct lw_table *table,
                              "is a coefficient"
                            : "its values are too large or too small to compute with; rescale them");
     cross_validate(model);
-    model->noise = find_noise(&model->dataset);
+    model->noise = lw_dataset_noise(&model->dataset, NULL);
     find_parts(model);
     lw_model_annotate(model, table);
     return true;

@@ -168,6 +168,38 @@ static bool decides(const struct lw_dataset *dataset, size_t variable, size_t la
     return decided;
 }
 
+/* Whether the label of the point at one end of `v` has that end to itself. */
+static bool owns_end(const struct lw_dataset *dataset, uint32_t v, uint32_t label, double sign)
+{
+    const struct lw_data_point *end = dataset->points.items;
+    LW_EACH(point, &dataset->points)
+        end = sign * point->x[v] > sign * end->x[v] ? point : end;
+    double own_least = INFINITY, others_most = -INFINITY;
+    LW_EACH(point, &dataset->points) {
+        if (point->labels[label] == end->labels[label])
+            own_least = fmin(own_least, sign * point->x[v]);
+        else
+            others_most = fmax(others_most, sign * point->x[v]);
+    }
+    return own_least > others_most;
+}
+
+/* A knee in a variable can stand in for a label whose values have ranges of their own there. */
+static void note_unused_label(struct lw_model *model, const struct lw_table *table, uint32_t label)
+{
+    const struct lw_dataset *dataset = &model->dataset;
+    for (uint32_t v = 0; v < dataset->variables.count; v++) {
+        if (lw_model_uses_variable(model, v) &&
+            (owns_end(dataset, v, label, -1) || owns_end(dataset, v, label, 1))) {
+            note_together(model, lw_model_variable_name(model, table, v),
+                          lw_model_label_name(model, table, label));
+            return;
+        }
+    }
+    if (model->error <= LW_POOR_ERROR)
+        (void)lw_array_push(&model->idle, dataset->labels.items[label]);
+}
+
 static void note_label(struct lw_model *model, const struct lw_table *table, uint32_t label)
 {
     const struct lw_dataset *dataset = &model->dataset;
@@ -191,8 +223,8 @@ static void note_label(struct lw_model *model, const struct lw_table *table, uin
     if (3 * count > 2 * dataset->points.count)
         add_note(model, "few-points", "%s has too few configurations for each value to be judged",
                  name);
-    else if (model->error <= LW_POOR_ERROR)
-        (void)lw_array_push(&model->idle, dataset->labels.items[label]);
+    else
+        note_unused_label(model, table, label);
 }
 
 /* Of the logarithms where those exist, since sweeps are mostly geometric. */

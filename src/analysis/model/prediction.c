@@ -19,6 +19,7 @@ struct place {
     uint32_t *labels;
     bool *has_label;
     const struct lw_split *leaf;
+    bool *is_kin; /* by point: it has the question's texts, or is in its part if none has */
 };
 
 static const struct lw_setting *find_setting(const struct lw_question *question, uint32_t name)
@@ -154,7 +155,7 @@ static double check_variable(const struct lw_model *model, const struct lw_table
     const double x = place->x[v];
     double low = INFINITY, high = -INFINITY;
     LW_EACH(point, &model->dataset.points) {
-        if (is_in_part(model, place, point)) {
+        if (place->is_kin[point - model->dataset.points.items]) {
             low = fmin(low, point->x[v]);
             high = fmax(high, point->x[v]);
         }
@@ -178,14 +179,75 @@ static double check_variable(const struct lw_model *model, const struct lw_table
     return high > low ? fabs(x - inside[v]) / (high - low) : 1;
 }
 
+static bool has_label_of(const struct lw_data_point *point, const struct place *place, size_t label)
+{
+    return !place->has_label[label] || point->labels[label] == place->labels[label];
+}
+
 static void check_label(const struct lw_model *model, const struct lw_table *table,
                         const struct place *place, uint32_t label, struct lw_prediction *prediction)
 {
     LW_EACH(point, &model->dataset.points)
-        if (!place->has_label[label] || point->labels[label] == place->labels[label])
+        if (has_label_of(point, place, label))
             return;
     extrapolate(prediction, "that value of %s was not measured",
                 lw_model_label_name(model, table, label));
+}
+
+/* Texts that share a formula may still differ in their ranges and their scatter. */
+static void find_kin(const struct lw_model *model, struct place *place,
+                     struct lw_prediction *prediction)
+{
+    const struct lw_data_points *points = &model->dataset.points;
+    bool has_any = false;
+    for (size_t i = 0; i < points->count; i++) {
+        place->is_kin[i] = is_in_part(model, place, &points->items[i]);
+        for (size_t label = 0; label < model->dataset.labels.count; label++)
+            place->is_kin[i] &= has_label_of(&points->items[i], place, label);
+        has_any |= place->is_kin[i];
+    }
+    for (size_t i = 0; !has_any && i < points->count; i++)
+        place->is_kin[i] = is_in_part(model, place, &points->items[i]);
+    if (!has_any && !prediction->is_extrapolated)
+        extrapolate(prediction, "those texts were not measured together");
+}
+
+/* Whether points lie on all four sides of the place in two variables, as they do in a grid. */
+static bool is_surrounded(const struct lw_dataset *dataset, const struct place *place, uint32_t v,
+                          uint32_t w)
+{
+    enum {
+        ALL_CORNERS = 15
+    };
+    const double x = place->x[v], y = place->x[w];
+    uint32_t corners = 0;
+    for (size_t i = 0; i < dataset->points.count && corners != ALL_CORNERS; i++) {
+        const double *at = dataset->points.items[i].x;
+        const uint32_t sides = (at[v] <= x ? 1U : 0) | (at[v] >= x ? 2U : 0);
+        if (place->is_kin[i])
+            corners |= (at[w] <= y ? sides : 0) | (at[w] >= y ? sides << 2 : 0);
+    }
+    return corners == ALL_CORNERS;
+}
+
+/* Varying one parameter at a time does not show whether their effects add or multiply. */
+static double check_pairs(const struct lw_model *model, const struct lw_table *table,
+                          const struct place *place, struct lw_prediction *prediction)
+{
+    const struct lw_dataset *dataset = &model->dataset;
+    const struct lw_variable *variables = dataset->variables.items;
+    for (uint32_t w = 1; w < dataset->variables.count; w++) {
+        for (uint32_t v = 0; v < w; v++) {
+            if (isnan(place->x[v]) || isnan(place->x[w]) || variables[v].leader != LW_NO_ID ||
+                variables[w].leader != LW_NO_ID || is_surrounded(dataset, place, v, w))
+                continue;
+            extrapolate(prediction, "%s and %s were not measured that far out together",
+                        lw_model_variable_name(model, table, v),
+                        lw_model_variable_name(model, table, w));
+            return 1;
+        }
+    }
+    return 0;
 }
 
 /* A symmetric error as the logarithm of a ratio. */
@@ -200,10 +262,16 @@ static double find_bound(const struct lw_model *model, const struct place *place
     const struct lw_data_points *points = &model->dataset.points;
     double *sizes = lw_allocate(points->count, sizeof *sizes);
     size_t count = 0;
-    for (int takes_all = 0; takes_all < 2 && count < ENOUGH_ERRORS; takes_all++) {
+    enum {
+        KIN,
+        PART,
+        ALL
+    };
+    for (int circle = KIN; circle <= ALL && count < ENOUGH_ERRORS; circle++) {
         count = 0;
         for (size_t i = 0; i < points->count; i++)
-            if (takes_all || is_in_part(model, place, &points->items[i]))
+            if (circle == ALL || place->is_kin[i] ||
+                (circle == PART && is_in_part(model, place, &points->items[i])))
                 sizes[count++] = to_logarithm(model->errors[i]);
     }
     lw_sort_reals(sizes, count);
@@ -235,8 +303,11 @@ static void predict(const struct lw_model *model, const struct lw_table *table, 
     double octaves = 0;
     for (uint32_t label = 0; label < dataset->labels.count; label++)
         check_label(model, table, place, label, prediction);
+    find_kin(model, place, prediction);
     for (uint32_t v = 0; v < dataset->variables.count; v++)
         octaves += check_variable(model, table, place, v, inside, prediction);
+    if (octaves == 0)
+        octaves = check_pairs(model, table, place, prediction);
     for (uint32_t v = 0; v < dataset->variables.count; v++)
         place->x[v] = isnan(place->x[v]) ? inside[v] : place->x[v];
 
@@ -248,8 +319,10 @@ static void predict(const struct lw_model *model, const struct lw_table *table, 
     }
     const double doublings = log2(value / lw_formula_evaluate(&place->leaf->fit.formula, inside));
     octaves = isfinite(doublings) ? fmax(octaves, fabs(doublings)) : octaves;
+    const double own_noise = lw_dataset_noise(dataset, place->is_kin);
+    const double noise = own_noise > 0 ? own_noise : model->noise;
     const double width =
-        hypot(hypot(find_bound(model, place) * sqrt(1 + octaves), NORMAL_95 * model->noise),
+        hypot(hypot(find_bound(model, place) * sqrt(1 + octaves), NORMAL_95 * noise),
               find_disagreement(model, place, place->x, value));
     const double size = fmax(fabs(value), dataset->floor);
     const double outwards = size * expm1(width), inwards = -size * expm1(-width);
@@ -266,13 +339,14 @@ struct lw_prediction lw_model_predict(const struct lw_model *model, const struct
     const size_t variables = model->dataset.variables.count, labels = model->dataset.labels.count;
     struct place place = {lw_allocate(2 * variables, sizeof(double)),
                           lw_allocate(labels, sizeof(uint32_t)), lw_allocate(labels, sizeof(bool)),
-                          NULL};
+                          NULL, lw_allocate(model->dataset.points.count, sizeof(bool))};
     struct lw_prediction prediction = {NAN, NAN, NAN, false, {""}};
     if (locate(model, table, question, &place, &prediction.reason))
         predict(model, table, &place, place.x + variables, &prediction);
     free(place.x);
     free(place.labels);
     free(place.has_label);
+    free(place.is_kin);
     return prediction;
 }
 

@@ -4,6 +4,8 @@
 
 #include <math.h>
 
+#define QUARTILE_TO_DEVIATION 1.4826
+
 size_t lw_keep_distinct(double *values, size_t count)
 {
     lw_sort_reals(values, count);
@@ -85,4 +87,19 @@ void lw_dataset_survey(struct lw_dataset *dataset)
         survey_variable(dataset, points, v);
     free(points);
     find_floor(dataset);
+}
+
+double lw_dataset_noise(const struct lw_dataset *dataset, const bool *is_chosen)
+{
+    double *spreads = lw_allocate(dataset->points.count, sizeof *spreads);
+    size_t count = 0;
+    LW_EACH(point, &dataset->points) {
+        const double spread = fabs(lw_spread(point->samples, point->sample_count));
+        if (isfinite(spread) && (!is_chosen || is_chosen[point - dataset->points.items]))
+            spreads[count++] = spread;
+    }
+    lw_sort_reals(spreads, count);
+    const double noise = count > 0 ? QUARTILE_TO_DEVIATION * lw_quantile(spreads, count, 0.5) : 0;
+    free(spreads);
+    return noise;
 }
