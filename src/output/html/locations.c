@@ -67,9 +67,17 @@ static void choose_metric(struct sheet *sheet, const struct lw_figure *first)
                                                                            : first->metric;
 }
 
+/* A repetition that a location sat out counts as 0, or a rare helper would look as busy as any. */
 static double value_of(const struct sheet *sheet, const struct lw_figure *row)
 {
-    return sheet->axes == CORE_AXES ? lw_figure_location_mean(row) : (double)row->mean;
+    if (sheet->axes == CORE_AXES)
+        return lw_figure_location_mean(row);
+    const uint32_t kind = lw_table_metric(sheet->outline->page.table, row->metric)->kind;
+    const bool adds_up = (kind == LW_KIND_DURATION || kind == LW_KIND_COUNT) && !row->missing;
+    const uint64_t repetitions = sheet->shown->counts->measured;
+    return (double)(adds_up && row->samples > 0 && row->samples < repetitions
+                        ? row->sum / (long double)repetitions
+                        : row->mean);
 }
 
 static int compare_sums(const void *a, const void *b)

@@ -98,11 +98,23 @@ const char *lw_outline_title(struct lw_outline *outline, const struct lw_outline
         shown->name);
 }
 
+static uint32_t *find_ordinals(const struct lw_table *table)
+{
+    uint32_t *ordinals = lw_allocate(table->repetitions.count, sizeof *ordinals);
+    uint32_t *counts = lw_allocate(lw_intern_count(&table->cases), sizeof *counts);
+    for (size_t id = 0; id < table->repetitions.count; id++)
+        ordinals[id] = ++counts[table->repetitions.items[id].case_id];
+    free(counts);
+    return ordinals;
+}
+
 void lw_outline_init(struct lw_outline *outline, const struct lw_report *report)
 {
     const struct lw_table *table = report->table;
-    *outline =
-        (struct lw_outline){.page.table = table, .report = report, .figures = report->figures};
+    *outline = (struct lw_outline){.page.table = table,
+                                   .report = report,
+                                   .figures = report->figures,
+                                   .ordinals = find_ordinals(table)};
     if (report->figures->by != 0) {
         lw_figures_find(&outline->own_figures, report->table, report->selection, 0);
         outline->figures = &outline->own_figures;
@@ -136,4 +148,5 @@ void lw_outline_free(struct lw_outline *outline)
     lw_wholes_free(&outline->wholes);
     lw_array_free(&outline->cases);
     lw_array_free(&outline->benchmarks);
+    free(outline->ordinals);
 }

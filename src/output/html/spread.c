@@ -28,9 +28,11 @@ static const char *name_warmup(struct lw_page *page, double first, double last)
 static struct passes gather(const struct lw_outline *outline, const struct lw_group *group)
 {
     struct passes passes = {0};
-    for (size_t next = 0; next < group->count;) {
+    for (size_t next = 0; next < group->count; passes.count++) {
+        const uint32_t repetition =
+            outline->page.table->samples.items[group->samples[next]].repetition;
         const struct lw_merged merged = lw_group_merge_next(group, outline->page.table, &next);
-        const struct lw_dot dot = {(double)++passes.count, (double)merged.value,
+        const struct lw_dot dot = {outline->ordinals[repetition], (double)merged.value,
                                    .marks = merged.flags};
         const bool is_warmup = merged.flags & LW_FLAG_WARMUP;
         (void)lw_array_push(is_warmup ? &passes.warmup : &passes.measured, dot);

@@ -7,13 +7,14 @@ static double factor_of(const struct lw_dataset *dataset, const struct lw_data_p
                                              : point->labels[factor - dataset->variables.count];
 }
 
-static size_t count_distinct(const struct lw_strands *strands)
+/* Of the settings, or with the variable of the places on all strands. */
+static size_t count_distinct(const struct lw_strands *strands, bool with_variable)
 {
     struct lw_intern keys = {0};
     double *key = lw_allocate(strands->factor_count, sizeof *key);
     LW_EACH(point, &strands->dataset->points) {
         for (size_t i = 0; i < strands->factor_count; i++)
-            key[i] = strands->parts[i] || i == strands->variable
+            key[i] = strands->parts[i] || (with_variable && i == strands->variable)
                          ? factor_of(strands->dataset, point, i)
                          : 0;
         lw_intern(&keys, (struct lw_span){(const char *)key, strands->factor_count * sizeof *key});
@@ -29,10 +30,10 @@ static void choose_factors(struct lw_strands *strands)
 {
     for (size_t i = 0; i < strands->factor_count; i++)
         strands->parts[i] = i != strands->variable;
-    const size_t distinct = count_distinct(strands);
+    const size_t distinct = count_distinct(strands, true);
     for (size_t i = strands->factor_count; i-- > 0;) {
         strands->parts[i] = false;
-        strands->parts[i] = i != strands->variable && count_distinct(strands) < distinct;
+        strands->parts[i] = i != strands->variable && count_distinct(strands, true) < distinct;
     }
 }
 
@@ -59,11 +60,48 @@ static int compare_beads(const void *a, const void *b)
     return order != 0 ? order : LW_COMPARE(lw_bead_x(a), lw_bead_x(b));
 }
 
+/* The stretches along the strands in which a factor stays as it is. */
+static size_t count_stretches(const struct lw_strands *strands, size_t factor)
+{
+    const struct lw_bead *all = strands->beads.items;
+    size_t count = 0;
+    for (size_t i = 0; i < strands->beads.count; i++)
+        count += i == 0 || compare_settings(&all[i - 1], &all[i]) != 0 ||
+                 factor_of(strands->dataset, all[i - 1].point, factor) !=
+                     factor_of(strands->dataset, all[i].point, factor);
+    return count;
+}
+
+/*
+ * Variants that were measured at different places seem to be decided by the variable too. They part
+ * strands if that leaves curves. A number that only steps along, as ranks do with DPUs, does not.
+ */
+static void part_variants(struct lw_strands *strands)
+{
+    size_t settings = count_distinct(strands, false);
+    for (size_t i = strands->factor_count; i-- > 0;) {
+        if (strands->parts[i] || i == strands->variable)
+            continue;
+        const size_t stretches = count_stretches(strands, i);
+        if (stretches == settings)
+            continue;
+        strands->parts[i] = true;
+        const size_t parted = count_distinct(strands, false);
+        const bool is_text = i >= strands->dataset->variables.count;
+        strands->parts[i] = 2 * parted <= strands->beads.count && (is_text || stretches > parted);
+        if (!strands->parts[i])
+            continue;
+        settings = parted;
+        lw_array_sort(&strands->beads, compare_beads);
+    }
+}
+
 static void find_strands(struct lw_strands *strands, size_t most)
 {
     LW_EACH(point, &strands->dataset->points)
         (void)lw_array_push(&strands->beads, (struct lw_bead){point, strands});
     lw_array_sort(&strands->beads, compare_beads);
+    part_variants(strands);
     const struct lw_bead *all = strands->beads.items;
     for (size_t first = 0, end = 0; first < strands->beads.count; first = end) {
         while (end < strands->beads.count && compare_settings(&all[first], &all[end]) == 0)
