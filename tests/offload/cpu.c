@@ -34,6 +34,16 @@ TEST(each_thread_times_its_blocks)
     assert_each_tasklet_times_its_blocks("cpu");
 }
 
+TEST(a_threads_laps_add_up_over_the_shares_that_it_takes_in_turn)
+{
+    const json_t *report =
+        bench_report("", "copy --dpus 8 --tasklets 1 --elements 8192 --dma with");
+    assert_real(figure_of(report, "kernel/copy", "cycles", "calls"), 8 * 2);
+    assert_real(figure_of(report, "kernel/copy", "cycles", "mean") * 2,
+                figure_of(report, "kernel/copy", "cycles", "total"));
+    assert_real(figure_of(report, "collect", "time", "calls"), 2);
+}
+
 TEST(a_transfer_records_the_numa_nodes_that_it_was_given)
 {
     if (access("/sys/devices/system/node/node0", F_OK) != 0)

@@ -36,34 +36,36 @@ static void (*const copy_by_size[])(struct scratchpad *, size_t) = {
     [1] = copy_8, [2] = copy_16, [4] = copy_32, [8] = copy_64};
 
 static void copy_share(const struct offload_task *task, char *memory, size_t share,
-                       uint32_t tasklet)
+                       uint32_t tasklet, struct lw_laps *laps)
 {
     const size_t elements = task->share_elements * task->shares, size = task->element_bytes;
     const size_t length = task->block_bytes / size, end = (share + 1) * task->share_elements;
     char *b = memory, *c = b + elements * size, *a = c + elements * size;
-    char *tables = a + elements * sizeof(uint32_t);
     struct scratchpad pad = {0};
-    struct lw_laps laps;
-    lw_laps_start(&laps, tables + (share * task->tasklets + tasklet) * OFFLOAD_TABLE_BYTES,
-                  OFFLOAD_TABLE_BYTES);
+    lw_lap_skip(laps);
     const size_t first = share * task->share_elements + tasklet * length;
     for (size_t i = first; i < end; i += task->tasklets * length) {
         memcpy(pad.a, a + i * sizeof *pad.a, length * sizeof *pad.a);
         memcpy(&pad.b, b + i * size, task->block_bytes);
         if (!task->with_dma)
-            lw_lap_skip(&laps);
+            lw_lap_skip(laps);
         copy_by_size[size](&pad, length);
         if (!task->with_dma)
-            LW_LAP(&laps, copy);
+            LW_LAP(laps, copy);
         memcpy(c + i * size, &pad.c, task->block_bytes);
     }
     if (task->with_dma && first < end)
-        LW_LAP(&laps, copy);
-    lw_laps_finish(&laps);
+        LW_LAP(laps, copy);
 }
 
+/* A thread takes the shares in turn, so its laps add up in one table: that of the first share. */
 void copy_on_host(const struct offload_task *task, char *memory, uint32_t tasklet)
 {
+    char *tables =
+        memory + task->share_elements * task->shares * (2 * task->element_bytes + sizeof(uint32_t));
+    struct lw_laps laps;
+    lw_laps_start(&laps, tables + (size_t)tasklet * OFFLOAD_TABLE_BYTES, OFFLOAD_TABLE_BYTES);
     for (size_t share = 0; share < task->shares; share++)
-        copy_share(task, memory, share, tasklet);
+        copy_share(task, memory, share, tasklet, &laps);
+    lw_laps_finish(&laps);
 }

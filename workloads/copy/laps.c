@@ -48,16 +48,16 @@ static void print_lines(const struct copy_laps *laps, const struct lw_device *de
 void copy_collect_laps(const struct copy_laps *laps, lw_parent_t parent, bool is_logged)
 {
     const struct offload *offload = laps->offload;
-    struct lw_device *device = lw_device_open(
-        &(struct lw_device_options){.size = sizeof(struct lw_device_options),
-                                    .name = offload->device->name,
-                                    .cores = offload->task.shares,
-                                    .lanes = offload->task.tasklets,
-                                    .table_bytes = OFFLOAD_TABLE_BYTES,
-                                    .tables = laps->tables,
-                                    .frequency_hz = laps->frequency_hz,
-                                    .parent = parent,
-                                    .flags = offload->traits.is_emulated ? LW_DEVICE_EMULATED : 0});
+    struct lw_device *device = lw_device_open(&(struct lw_device_options){
+        .size = sizeof(struct lw_device_options),
+        .name = offload->device->name,
+        .cores = offload->device == &offload_cpu ? 1 : offload->task.shares,
+        .lanes = offload->task.tasklets,
+        .table_bytes = OFFLOAD_TABLE_BYTES,
+        .tables = laps->tables,
+        .frequency_hz = laps->frequency_hz,
+        .parent = parent,
+        .flags = offload->traits.is_emulated ? LW_DEVICE_EMULATED : 0});
     lw_device_collect(device);
     if (is_logged && laps->frequency_hz > 0)
         print_lines(laps, device);

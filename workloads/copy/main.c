@@ -173,7 +173,9 @@ static bool run_pass(struct copy *copy, bool is_logged)
     move(copy, TABLES, false);
     LW_END("read");
     const bool is_right = check(copy);
+    LW_BEGIN("collect");
     copy_collect_laps(&copy->laps, kernel, is_logged && is_right);
+    LW_END("collect");
     return is_right;
 }
 
