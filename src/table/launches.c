@@ -193,7 +193,7 @@ static void add_warnings(struct lw_table *table, const struct lw_count_map *warn
         const uint32_t *key = lw_intern_object(&warnings->keys, i);
         const char *code = lw_table_text(table, key[0]), *message = lw_table_text(table, key[1]);
         if (warnings->values.items[i] > 1)
-            lw_table_warn(table, code, "%s (%s times)", message,
+            lw_table_warn(table, code, "%s (%s of this kind)", message,
                           lw_format_count(warnings->values.items[i]).text);
         else
             lw_table_warn(table, code, "%s", message);

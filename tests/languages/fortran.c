@@ -59,7 +59,7 @@ static void check_phases(const json_t *report)
     assert_string_equal(string_in(row_of(report, "kernel/part", "time"), "missing"), "no event");
     assert_contains(warning_of(report, "bad-argument"),
                     "lw_bytes is ignored: its count is negative");
-    assert_contains(warning_of(report, "bad-argument"), "(3 times)");
+    assert_contains(warning_of(report, "bad-argument"), "(3 of this kind)");
 }
 
 TEST(the_fortran_module_covers_the_interface)

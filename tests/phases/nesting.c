@@ -89,7 +89,7 @@ TEST(a_stray_end_loses_nothing_and_warns_once)
     assert_real(figure_of(report, "a", "time", "calls"), 20);
     assert_int_equal(count_warnings(report, NULL), 1);
     assert_contains(warning_of(report, "stray-end"), "\"ghost\"");
-    assert_contains(warning_of(report, "stray-end"), "(2 times)");
+    assert_contains(warning_of(report, "stray-end"), "(2 of this kind)");
     assert_int_equal(count_in(shell_ok("%s", command).err, "ghost"), 1);
     assert_int_equal(count_in(shell_ok("lapwing run %s", command).err, "\"ghost\""), 1);
 }

@@ -26,7 +26,7 @@ TEST(format_1_of_a_finished_launch_opens_whole)
     assert_real(figure_of(report, "", "residual", "median"), 0.25);
     assert_true(has_flag(row_of(report, "outside", "time"), "failed"));
     assert_true(figure_of(report, "", "memory:peak_rss", "max") > 1 << 20);
-    assert_contains(warning_of(report, "stray-end"), "(2 times)");
+    assert_contains(warning_of(report, "stray-end"), "(2 of this kind)");
     const char *text = json_text(report);
     assert_contains(text, "\"repetition\":4,\"flags\":[\"failed\"]");
     assert_contains(text, "\"phase\":[\"open\"],\"calls\":1");
