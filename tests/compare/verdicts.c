@@ -159,6 +159,12 @@ TEST(a_time_is_no_rate_though_its_name_holds_a_rates_word)
                                            {"throughput_latency_MBps", "faster"},
                                            {"time_steps_per_s", "faster"},
                                            {"time_speedup", "faster"},
+                                           {"cycles_per_second", "faster"},
+                                           {"energy_ops_per_J", "faster"},
+                                           {"timed_bandwidth_GB_s", "faster"},
+                                           {"time_bw_MB_s", "faster"},
+                                           {"ipc_latency", "slower"},
+                                           {"latency_ipc_sec", "slower"},
                                            {"ops_s", "faster"}};
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         write_logs("base", text_of("[::] A | | %s=10\n", cases[i][0]));
@@ -258,6 +264,14 @@ TEST(a_filter_does_not_hide_a_side_that_only_failed)
     comparison_of("--across v s --benchmark K --where v!=b", 0);
     comparison_of("--across v s --benchmark K --where n=1", 0);
     comparison_of("a b --benchmark K --where n=1", 0);
+}
+
+TEST(a_value_that_runs_another_benchmark_is_no_side_though_it_fails_somewhere)
+{
+    write_file("program", "case $1$2 in c2) exit 1;; c1) name=L;; *) name=K;; esac\n"
+                          "echo \"[::] $name | | time_us=1\"");
+    shell("lapwing sweep -o s -n 4 -p v=a,b,c -p n=1,2 sh program {v} {n}");
+    assert_int_equal(size_of(comparison_of("--across v s --benchmark K", 0), "rows"), 2);
 }
 
 TEST(a_point_without_phases_is_compared_by_its_launches_beside_points_that_have_some)

@@ -39,7 +39,7 @@ static void make_rare_work(void)
     write_file("rare.csv", rows);
 }
 
-TEST(a_heat_map_counts_the_repetitions_that_a_location_sat_out)
+TEST(a_heat_map_counts_the_repetitions_that_a_thread_sat_out)
 {
     make_rare_work();
     const char *map = figure_with(page_of("rare.csv --by thread"), "time by thread and phase");
@@ -53,4 +53,14 @@ TEST(a_rare_phase_is_drawn_at_the_repetitions_that_had_it)
     const char *chart = figure_with(page_of("rare.csv"), "save: time");
     assert_contains(chart, "<title>4: 300 ms");
     assert_contains(chart, "<title>10: 900 ms");
+}
+
+TEST(a_node_that_had_few_of_the_launches_does_not_look_fast)
+{
+    write_file("nodes.csv", "benchmark,phase,metric,unit,value,launch,repetition,node,kind\n"
+                            "B,work,time,s,1,a,0,fast,duration\nB,work,time,s,1,b,0,fast,duration\n"
+                            "B,work,time,s,2,c,0,slow,duration\n");
+    const char *map = figure_with(page_of("nodes.csv --by node"), "time by node and phase");
+    assert_contains(map, "node fast, phase work: 1.00 s");
+    assert_contains(map, "node slow, phase work: 2.00 s");
 }

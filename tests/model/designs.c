@@ -28,11 +28,21 @@ TEST(the_corner_of_a_sweep_of_one_parameter_at_a_time_is_an_extrapolation)
 {
     make_log("for (n = 16; n <= 2048; n *= 2) for (p = 1; p <= 64; p *= 2) if (n == 16 || p == 1)",
              "head = \"n=\" n \" p=\" p; y = n + 16 * p");
-    const json_t *model =
-        model_of("in --predict n=2048,p=64 --predict n=100,p=1 --predict n=16,p=5");
+    const json_t *model = model_of(
+        "in --predict n=2048,p=64 --predict n=100,p=1 --predict n=16,p=5 --predict n=64,p=4");
     assert_true(extrapolates(model, 0));
     assert_false(extrapolates(model, 1));
     assert_false(extrapolates(model, 2));
+    assert_true(extrapolates(model, 3));
+}
+
+TEST(a_band_of_weak_scaling_covers_its_inside_but_not_its_corners)
+{
+    make_log("for (p = 1; p <= 32; p *= 2) for (k = 100; k <= 160; k += 20)",
+             "head = \"n=\" p * k \" p=\" p; y = k + p");
+    const json_t *model = model_of("in --predict p=3,n=390 --predict p=3,n=3000");
+    assert_false(extrapolates(model, 0));
+    assert_true(extrapolates(model, 1));
 }
 
 TEST(texts_that_were_never_measured_together_are_an_extrapolation)

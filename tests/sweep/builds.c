@@ -55,6 +55,14 @@ TEST(builds_whose_programs_get_one_name_are_repeated)
     assert_string_equal(shell_ok("grep -c '^\\(.*\\)=\\1$' ran").out, "12\n");
 }
 
+TEST(builds_that_leave_a_shared_files_content_alone_run_once)
+{
+    write_file("run", "#!/bin/sh\n$1\n");
+    shell_ok("lapwing sweep -o s -n 3 -p t=1..3 --build 'echo {t} >> built; chmod +x run; "
+             "cp /bin/true p-{t}' -- ./run ./p-{t}");
+    assert_string_equal(sorted("built"), "1 2 3\n");
+}
+
 #define LAZY_BUILD "--build 'echo {t} > data; [ -e program ] || cp source program'"
 #define IDLE "did not write ./program"
 
@@ -88,4 +96,15 @@ TEST(an_idle_build_is_noticed_when_a_study_grows_by_one_value)
     assert_lacks(errors_of("-o s -p t=10 -p n=1 " LAZY_BUILD " ./program"), IDLE);
     assert_lacks(errors_of("-o s -p t=10 -p n=2 " LAZY_BUILD " ./program"), IDLE);
     assert_contains(errors_of("-o s -p t=1 -p n=1 " LAZY_BUILD " ./program"), IDLE);
+}
+
+TEST(a_program_after_a_cd_or_with_a_name_of_its_own_is_not_called_idle)
+{
+    assert_lacks(errors_of("-o a -p t=1,2 --build 'mkdir -p b; cp source b/p # {t}' "
+                           "-- sh -c 'cd b && /usr/bin/env ./p'"),
+                 "did not write");
+    shell_ok("cp source p-1; cp source p-2");
+    for (int t = 1; t <= 2; t++)
+        assert_lacks(errors_of(text_of("-o c -p t=%d -p j=4 --build ': {j} p-{t}' ./p-{t}", t)),
+                     "did not write");
 }

@@ -49,8 +49,14 @@ TEST(a_changed_program_is_measured_again_and_its_old_launches_are_kept_apart)
 
 TEST(an_interpreters_script_is_found_behind_options_with_values)
 {
-    static const char *const commands[] = {"bash -euo pipefail", "bash +o posix -O extglob",
-                                           "bash --rcfile /dev/null", "sh -o errexit -u"};
+    static const char *const commands[] = {"bash -euo pipefail",
+                                           "bash +o posix -O extglob",
+                                           "bash --rcfile /dev/null",
+                                           "sh -o errexit -u",
+                                           "./perl -MDBI",
+                                           "./perl -wI lib"};
+    write_file("perl", "#!/bin/sh\n");
+    shell_ok("chmod +x perl");
     for (size_t i = 0; i < sizeof commands / sizeof *commands; i++) {
         const char *sweep = text_of("lapwing sweep -o s%zu -q -n 1 -- %s script", i, commands[i]);
         shell_ok("echo true > script; %s", sweep);

@@ -55,7 +55,7 @@ static bool find_rates(struct court *court, const struct lw_compare_options *que
 }
 
 /* A launch that fails may not come to its cases, so its whole point is noted too. */
-static void find_losses(struct court *court, const struct lw_selection *selection)
+static void find_losses(struct court *court, bool with_warmup)
 {
     const struct lw_table *table = court->table;
     const struct lw_sides *sides = &court->comparison->sides;
@@ -66,11 +66,11 @@ static void find_losses(struct court *court, const struct lw_selection *selectio
         if (key[0] == LW_NO_ID)
             continue;
         court->comparison->has_failed_check |=
-            (pass->flags & LW_FLAG_FAILED) && selection->cases[pass->case_id];
+            (pass->flags & LW_FLAG_FAILED) && !sides->is_witness[pass->case_id];
         if (!lw_table_is_measured(table, id, true) ||
             lw_evidence_is_cut_short(&court->evidence, table, pass))
             lw_intern(&failed, LW_SPAN_OF(key));
-        else if (lw_table_is_measured(table, id, selection->with_warmup))
+        else if (lw_table_is_measured(table, id, with_warmup))
             lw_intern(&kept, LW_SPAN_OF(key));
     }
     for (uint32_t id = 0; id < lw_intern_count(&failed); id++)
@@ -262,7 +262,7 @@ bool lw_compare(struct lw_comparison *comparison, struct lw_table *table,
     if (is_fine) {
         lw_evidence_gather(&court.evidence, table, selection, &groups, &comparison->sides,
                            question->rules);
-        find_losses(&court, selection);
+        find_losses(&court, selection->with_warmup);
         for (uint32_t side = 1; side < comparison->sides.count; side++)
             find_changes(&court, side);
         judge_all(&court);

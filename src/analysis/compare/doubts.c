@@ -12,7 +12,9 @@ static void find_extremes(const struct lw_table *table, const struct lw_sides *s
     *base = *others = (struct extremes){0};
     LW_EACH(pass, &table->repetitions) {
         const uint32_t side = lw_side_of(sides, pass);
-        const char *value = side == LW_NO_ID ? NULL : lw_table_fact(table, pass->launch, key);
+        const char *value = side == LW_NO_ID || sides->is_witness[pass->case_id]
+                                ? NULL
+                                : lw_table_fact(table, pass->launch, key);
         struct extremes *seen = side == LW_BASE_SIDE ? base : others;
         if (value && (!seen->least || strcmp(value, seen->least) < 0))
             seen->least = value;

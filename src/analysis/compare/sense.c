@@ -12,18 +12,17 @@ static const char *const times[] = {"*time *",   "*latency*",  "*duration*", "*e
                                     "*cycles *", "*seconds *", "* s *",      "* sec *",
                                     "* ms *",    "* us *",     "* ns *",     NULL};
 /* These are costs though they hold a rate's word, as the latency_ipc_us of a phase "ipc" does. */
-static const char *const costs[] = {"* latency* [mun]s ",
-                                    "* time* [mun]s ",
-                                    "* duration* [mun]s ",
-                                    "* latency* s ",
-                                    "* time* s ",
-                                    "* duration* s ",
-                                    " [mun]s per *",
-                                    " cycles per *",
-                                    " seconds per *",
-                                    " energy*j ",
-                                    NULL};
-static const char *const per_time[] = {"* per s ", "* per [mun]s ", NULL};
+static const char *const costs[] = {
+    " latency * s ",       " latency * [mun]s ", " latency * sec ",
+    " time * s ",          " time * [mun]s ",    " duration * s ",
+    " duration * [mun]s ", "* time s ",          "* time [mun]s ",
+    "* latency ",          "* latency s ",       "* latency [mun]s ",
+    " [mun]s per *",       " cycles per *",      " seconds per *",
+    " energy * j ",        " energy * [mun]j ",  NULL};
+/* And these are rates though they look like such costs. */
+static const char *const yields[] = {"* per s *",     "* per sec*",    "* per [mun]s *",
+                                     "* per j ",      "* per [mun]j ", "* [kmgt]b s ",
+                                     "* [kmgt]ib s ", "*efficiency*",  NULL};
 
 static void add_words(struct lw_buffer *out, const char *text)
 {
@@ -53,7 +52,7 @@ bool lw_metric_is_rate(const struct lw_table *table, uint32_t metric)
 {
     const uint32_t kind = lw_table_metric(table, metric)->kind;
     return kind != LW_KIND_DURATION && kind != LW_KIND_COUNT && sounds_like(table, metric, rates) &&
-           (!sounds_like(table, metric, costs) || sounds_like(table, metric, per_time));
+           (!sounds_like(table, metric, costs) || sounds_like(table, metric, yields));
 }
 
 enum lw_relevance lw_metric_relevance(const struct lw_table *table, uint32_t metric)

@@ -108,35 +108,52 @@ static uint32_t add_side(struct finder *finder, struct lw_parameter value)
     return side;
 }
 
+static struct lw_parameter value_of(const struct finder *finder, uint32_t case_id)
+{
+    return parameter_in(finder->table, lw_table_case(finder->table, case_id)->parameters,
+                        finder->across);
+}
+
 /*
- * By case. A launch that fails may leave nothing but its totals, so a filter that hides those must
- * not hide the failure. Those of a value that worked would make a side with nothing selected.
+ * A launch that fails may leave nothing but its totals, so a filter that hides those must not hide
+ * the failure. A value whose launches work without a selected case is still no side.
  */
-static bool *find_witnesses(const struct finder *finder, const struct lw_selection *selection)
+static void find_witnesses(struct finder *finder, const struct lw_selection *selection)
 {
     const struct lw_table *table = finder->table;
-    bool *is_witness = lw_allocate(finder->case_count, sizeof *is_witness);
-    for (uint32_t id = 0; id < finder->case_count; id++)
-        is_witness[id] =
-            lw_table_case(table, id)->benchmark == LW_NO_ID && !selection->is_ruled_out[id];
-    for (uint32_t id = 0; finder->across != LW_NO_ID && id < table->repetitions.count; id++)
-        if (lw_table_is_measured(table, id, true))
-            is_witness[table->repetitions.items[id].case_id] = false;
-    return is_witness;
+    struct lw_intern selected = {0}, working = {0};
+    for (uint32_t id = 0; id < table->repetitions.count; id++) {
+        const uint32_t case_id = table->repetitions.items[id].case_id;
+        const struct lw_parameter value = value_of(finder, case_id);
+        if (selection->cases[case_id])
+            lw_intern(&selected, LW_SPAN_OF(value));
+        else if (!selection->is_ruled_out[case_id] && lw_table_is_measured(table, id, true))
+            lw_intern(&working, LW_SPAN_OF(value));
+    }
+    for (uint32_t id = 0; id < finder->case_count; id++) {
+        const struct lw_parameter value = value_of(finder, id);
+        finder->sides->is_witness[id] = lw_table_case(table, id)->benchmark == LW_NO_ID &&
+                                        !selection->cases[id] && !selection->is_ruled_out[id] &&
+                                        (lw_intern_find(&selected, LW_SPAN_OF(value)) != LW_NO_ID ||
+                                         lw_intern_find(&working, LW_SPAN_OF(value)) == LW_NO_ID);
+    }
+    lw_intern_free(&selected);
+    lw_intern_free(&working);
 }
 
 /* Sides are numbered as their values first come. Gives whether any case is on the base's. */
 static bool divide(struct finder *finder, const struct lw_selection *selection)
 {
     struct lw_table *table = finder->table;
-    bool *is_witness = find_witnesses(finder, selection);
+    const bool *is_witness = finder->sides->is_witness;
+    find_witnesses(finder, selection);
     bool has_base = false;
     LW_EACH(pass, &table->repetitions) {
         const struct lw_case *known = lw_table_case(table, pass->case_id);
         uint32_t *side = &finder->sides->of_case[pass->case_id];
         if (!(selection->cases[pass->case_id] || is_witness[pass->case_id]) || *side != LW_NO_ID)
             continue;
-        const struct lw_parameter value = parameter_in(table, known->parameters, finder->across);
+        const struct lw_parameter value = value_of(finder, pass->case_id);
         finder->swept[pass->case_id] = table->launches.items[pass->launch].parameters;
         if (finder->across == LW_NO_ID)
             *side = LW_BASE_SIDE;
@@ -147,7 +164,6 @@ static bool divide(struct finder *finder, const struct lw_selection *selection)
                           lw_table_text(table, known->benchmark), finder->sides->division.across);
         has_base |= *side == LW_BASE_SIDE;
     }
-    free(is_witness);
     return has_base;
 }
 
@@ -184,7 +200,8 @@ bool lw_sides_find(struct lw_sides *sides, struct lw_table *table,
 {
     const uint32_t count = lw_intern_count(&table->cases);
     *sides = (struct lw_sides){division, 2, .of_case = lw_allocate(count, sizeof(uint32_t)),
-                               .subjects = lw_allocate(count, sizeof(uint32_t))};
+                               .subjects = lw_allocate(count, sizeof(uint32_t)),
+                               .is_witness = lw_allocate(count, sizeof(bool))};
     memset(sides->of_case, 0xff, count * sizeof *sides->of_case);
     struct finder finder = {sides, table, LW_NO_ID, count,
                             .swept = lw_allocate(count, sizeof(uint32_t))};
@@ -211,4 +228,5 @@ void lw_sides_free(struct lw_sides *sides)
     lw_array_free(&sides->values);
     free(sides->of_case);
     free(sides->subjects);
+    free(sides->is_witness);
 }

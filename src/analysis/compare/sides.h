@@ -23,6 +23,7 @@ struct lw_sides {
     /* By case id. */
     uint32_t *of_case;
     uint32_t *subjects; /* the case without what differs between the sides */
+    bool *is_witness;   /* it is not selected, and has a side only to tell of failed launches */
 };
 
 /* Adds the subjects to the table's cases. Free the sides even after a failure. */
@@ -31,7 +32,7 @@ bool lw_sides_find(struct lw_sides *sides, struct lw_table *table,
                    struct lw_error *error);
 void lw_sides_free(struct lw_sides *sides);
 
-/* LW_NO_ID for a case that lacks the parameter, or is not selected and can tell of no failure. */
+/* LW_NO_ID for a case that lacks the parameter, or is neither selected nor a witness. */
 static inline uint32_t lw_side_of(const struct lw_sides *sides, const struct lw_repetition *pass)
 {
     const uint32_t side = sides->of_case[pass->case_id];

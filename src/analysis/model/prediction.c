@@ -1,25 +1,14 @@
 #include "analysis/model/prediction.h"
 
+#include "analysis/model/reach.h"
 #include "analysis/student.h"
 #include "base/number.h"
 #include "base/order.h"
-
-#include <stdarg.h>
-#include <stdio.h>
 
 #define NORMAL_95 1.96
 
 enum {
     ENOUGH_ERRORS = 8 /* for a part's interval to rest on its own */
-};
-
-/* A question in a dataset's terms. A variable that it leaves open is NaN. */
-struct place {
-    double *x;
-    uint32_t *labels;
-    bool *has_label;
-    const struct lw_split *leaf;
-    bool *is_kin; /* by point: it has the question's texts, or is in its part if none has */
 };
 
 static const struct lw_setting *find_setting(const struct lw_question *question, uint32_t name)
@@ -72,7 +61,8 @@ static double infer_leader(const struct lw_dataset *dataset, uint32_t v, double 
 }
 
 static bool locate(const struct lw_model *model, const struct lw_table *table,
-                   const struct lw_question *question, struct place *place, struct lw_error *error)
+                   const struct lw_question *question, struct lw_model_place *place,
+                   struct lw_error *error)
 {
     const struct lw_dataset *dataset = &model->dataset;
     for (uint32_t i = 0; i < dataset->labels.count; i++) {
@@ -111,145 +101,6 @@ static bool locate(const struct lw_model *model, const struct lw_table *table,
     return true;
 }
 
-static bool is_in_part(const struct lw_model *model, const struct place *place,
-                       const struct lw_data_point *point)
-{
-    return lw_split_find(model->root, point->labels) == place->leaf;
-}
-
-LW_PRINTF(2) static void extrapolate(struct lw_prediction *prediction, const char *format, ...)
-{
-    const struct lw_error earlier = prediction->reason;
-    struct lw_error added;
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(added.message, sizeof added.message, format, arguments);
-    va_end(arguments);
-    lw_error_set(&prediction->reason, "%s%s%s", earlier.message,
-                 prediction->is_extrapolated ? "; " : "", added.message);
-    prediction->is_extrapolated = true;
-}
-
-/* Whether `v` is out of step with the variable that it always moved with. */
-static bool leaves_leader(const struct lw_dataset *dataset, const double *x, uint32_t v)
-{
-    const uint32_t leader = dataset->variables.items[v].leader;
-    if (leader == LW_NO_ID || isnan(x[leader]))
-        return false;
-    const double *first = dataset->points.items[0].x;
-    int direction = 0;
-    LW_EACH(point, &dataset->points)
-        direction |=
-            LW_COMPARE(point->x[v], first[v]) * LW_COMPARE(point->x[leader], first[leader]);
-    LW_EACH(point, &dataset->points)
-        if (LW_COMPARE(x[v], point->x[v]) != direction * LW_COMPARE(x[leader], point->x[leader]))
-            return true;
-    return false;
-}
-
-/* Moves `inside` to the nearest measured range, and gives the distance in octaves or ranges. */
-static double check_variable(const struct lw_model *model, const struct lw_table *table,
-                             const struct place *place, uint32_t v, double *inside,
-                             struct lw_prediction *prediction)
-{
-    const double x = place->x[v];
-    double low = INFINITY, high = -INFINITY;
-    LW_EACH(point, &model->dataset.points) {
-        if (place->is_kin[point - model->dataset.points.items]) {
-            low = fmin(low, point->x[v]);
-            high = fmax(high, point->x[v]);
-        }
-    }
-    inside[v] = isnan(x) ? (low + high) / 2 : fmin(fmax(x, low), high);
-    const char *name = lw_model_variable_name(model, table, v);
-    if (isnan(x) || (x == inside[v] && !leaves_leader(&model->dataset, place->x, v)))
-        return 0;
-    if (x == inside[v]) {
-        extrapolate(prediction, "%s was never measured out of step with %s", name,
-                    lw_model_variable_name(model, table, model->dataset.variables.items[v].leader));
-        return 1;
-    }
-    if (low == high)
-        extrapolate(prediction, "%s was measured only at %s", name, lw_format_amount(low).text);
-    else
-        extrapolate(prediction, "%s was measured from %s to %s", name, lw_format_amount(low).text,
-                    lw_format_amount(high).text);
-    if (x > 0 && low > 0)
-        return fabs(log2(x / inside[v]));
-    return high > low ? fabs(x - inside[v]) / (high - low) : 1;
-}
-
-static bool has_label_of(const struct lw_data_point *point, const struct place *place, size_t label)
-{
-    return !place->has_label[label] || point->labels[label] == place->labels[label];
-}
-
-static void check_label(const struct lw_model *model, const struct lw_table *table,
-                        const struct place *place, uint32_t label, struct lw_prediction *prediction)
-{
-    LW_EACH(point, &model->dataset.points)
-        if (has_label_of(point, place, label))
-            return;
-    extrapolate(prediction, "that value of %s was not measured",
-                lw_model_label_name(model, table, label));
-}
-
-/* Texts that share a formula may still differ in their ranges and their scatter. */
-static void find_kin(const struct lw_model *model, struct place *place,
-                     struct lw_prediction *prediction)
-{
-    const struct lw_data_points *points = &model->dataset.points;
-    bool has_any = false;
-    for (size_t i = 0; i < points->count; i++) {
-        place->is_kin[i] = is_in_part(model, place, &points->items[i]);
-        for (size_t label = 0; label < model->dataset.labels.count; label++)
-            place->is_kin[i] &= has_label_of(&points->items[i], place, label);
-        has_any |= place->is_kin[i];
-    }
-    for (size_t i = 0; !has_any && i < points->count; i++)
-        place->is_kin[i] = is_in_part(model, place, &points->items[i]);
-    if (!has_any && !prediction->is_extrapolated)
-        extrapolate(prediction, "those texts were not measured together");
-}
-
-/* Whether points lie on all four sides of the place in two variables, as they do in a grid. */
-static bool is_surrounded(const struct lw_dataset *dataset, const struct place *place, uint32_t v,
-                          uint32_t w)
-{
-    enum {
-        ALL_CORNERS = 15
-    };
-    const double x = place->x[v], y = place->x[w];
-    uint32_t corners = 0;
-    for (size_t i = 0; i < dataset->points.count && corners != ALL_CORNERS; i++) {
-        const double *at = dataset->points.items[i].x;
-        const uint32_t sides = (at[v] <= x ? 1U : 0) | (at[v] >= x ? 2U : 0);
-        if (place->is_kin[i])
-            corners |= (at[w] <= y ? sides : 0) | (at[w] >= y ? sides << 2 : 0);
-    }
-    return corners == ALL_CORNERS;
-}
-
-/* Varying one parameter at a time does not show whether their effects add or multiply. */
-static double check_pairs(const struct lw_model *model, const struct lw_table *table,
-                          const struct place *place, struct lw_prediction *prediction)
-{
-    const struct lw_dataset *dataset = &model->dataset;
-    const struct lw_variable *variables = dataset->variables.items;
-    for (uint32_t w = 1; w < dataset->variables.count; w++) {
-        for (uint32_t v = 0; v < w; v++) {
-            if (isnan(place->x[v]) || isnan(place->x[w]) || variables[v].leader != LW_NO_ID ||
-                variables[w].leader != LW_NO_ID || is_surrounded(dataset, place, v, w))
-                continue;
-            extrapolate(prediction, "%s and %s were not measured that far out together",
-                        lw_model_variable_name(model, table, v),
-                        lw_model_variable_name(model, table, w));
-            return 1;
-        }
-    }
-    return 0;
-}
-
 /* A symmetric error as the logarithm of a ratio. */
 static double to_logarithm(double error)
 {
@@ -257,7 +108,7 @@ static double to_logarithm(double error)
 }
 
 /* What 95% of the held-out errors stay within. Few errors show no tail, so t stands in for it. */
-static double find_bound(const struct lw_model *model, const struct place *place)
+static double find_bound(const struct lw_model *model, const struct lw_model_place *place)
 {
     const struct lw_data_points *points = &model->dataset.points;
     double *sizes = lw_allocate(points->count, sizeof *sizes);
@@ -271,7 +122,7 @@ static double find_bound(const struct lw_model *model, const struct place *place
         count = 0;
         for (size_t i = 0; i < points->count; i++)
             if (circle == ALL || place->is_kin[i] ||
-                (circle == PART && is_in_part(model, place, &points->items[i])))
+                (circle == PART && lw_reach_is_in_part(model, place, &points->items[i])))
                 sizes[count++] = to_logarithm(model->errors[i]);
     }
     lw_sort_reals(sizes, count);
@@ -283,7 +134,7 @@ static double find_bound(const struct lw_model *model, const struct place *place
 }
 
 /* The jackknife's standard error: how far the folds' formulas disagree here. */
-static double find_disagreement(const struct lw_model *model, const struct place *place,
+static double find_disagreement(const struct lw_model *model, const struct lw_model_place *place,
                                 const double *x, double value)
 {
     double squares = 0;
@@ -296,18 +147,11 @@ static double find_disagreement(const struct lw_model *model, const struct place
     return sqrt(squares * (1 - 1 / (double)model->folds.count));
 }
 
-static void predict(const struct lw_model *model, const struct lw_table *table, struct place *place,
-                    double *inside, struct lw_prediction *prediction)
+static void predict(const struct lw_model *model, const struct lw_table *table,
+                    struct lw_model_place *place, double *inside, struct lw_prediction *prediction)
 {
     const struct lw_dataset *dataset = &model->dataset;
-    double octaves = 0;
-    for (uint32_t label = 0; label < dataset->labels.count; label++)
-        check_label(model, table, place, label, prediction);
-    find_kin(model, place, prediction);
-    for (uint32_t v = 0; v < dataset->variables.count; v++)
-        octaves += check_variable(model, table, place, v, inside, prediction);
-    if (octaves == 0)
-        octaves = check_pairs(model, table, place, prediction);
+    double octaves = lw_reach_check(model, table, place, inside, prediction);
     for (uint32_t v = 0; v < dataset->variables.count; v++)
         place->x[v] = isnan(place->x[v]) ? inside[v] : place->x[v];
 
@@ -337,9 +181,10 @@ struct lw_prediction lw_model_predict(const struct lw_model *model, const struct
                                       const struct lw_question *question)
 {
     const size_t variables = model->dataset.variables.count, labels = model->dataset.labels.count;
-    struct place place = {lw_allocate(2 * variables, sizeof(double)),
-                          lw_allocate(labels, sizeof(uint32_t)), lw_allocate(labels, sizeof(bool)),
-                          NULL, lw_allocate(model->dataset.points.count, sizeof(bool))};
+    struct lw_model_place place = {lw_allocate(2 * variables, sizeof(double)),
+                                   lw_allocate(labels, sizeof(uint32_t)),
+                                   lw_allocate(labels, sizeof(bool)), NULL,
+                                   lw_allocate(model->dataset.points.count, sizeof(bool))};
     struct lw_prediction prediction = {NAN, NAN, NAN, false, {""}};
     if (locate(model, table, question, &place, &prediction.reason))
         predict(model, table, &place, place.x + variables, &prediction);
@@ -370,7 +215,8 @@ void lw_prediction_defer(struct lw_prediction *prediction, const struct lw_model
         if (!isnan(prediction->value) && lw_intern_find(known, LW_SPAN_OF(key)) != LW_NO_ID &&
             !lw_dataset_variable(dataset, setting->name) &&
             lw_dataset_label(dataset, setting->name) == dataset->labels.count)
-            extrapolate(prediction, "these cases have no %s, and those of another model do",
-                        lw_table_parameter_name(table, setting->name));
+            lw_reach_extrapolate(prediction,
+                                 "these cases have no %s, and those of another model do",
+                                 lw_table_parameter_name(table, setting->name));
     }
 }

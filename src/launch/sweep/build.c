@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "launch/sweep/step.h"
 #include "launch/sweep/template.h"
+#include "record/identity.h"
 
 #include <poll.h>
 #include <time.h>
@@ -11,11 +12,18 @@ enum {
     LONGEST_FILE_TICK_MS = 20
 };
 
-/* A word of the command, or a path of --watch. */
+enum origin {
+    ARGUMENT,
+    IN_A_LINE, /* as after sh -c, where an absolute path is mostly a tool and cd hides the program
+                */
+    WATCHED
+};
+
 struct named_file {
     struct lw_buffer path;
     struct lw_file_stamp stamp; /* before the build, and then after it */
-    bool is_in_command;
+    struct lw_buffer identity;  /* before the build */
+    bool may_be_program;
     bool is_own;      /* it has all of the build's parameters in its name */
     bool is_in_build; /* the build names it too */
     bool is_written;
@@ -26,22 +34,32 @@ struct named_files {
     size_t count, capacity;
 };
 
-static void add_file(struct named_files *files, const struct lw_plan *plan, uint32_t point,
-                     const char *template, bool is_in_command)
+/* With one build in the sweep, the others are those of earlier sweeps, and any value may differ. */
+static bool tells_builds_apart(const struct lw_plan *plan, uint64_t used)
 {
-    uint64_t used = 0, wanted = plan->build_mask;
+    uint64_t named = 0;
     struct lw_error error;
-    /* With one build here, the others are those of earlier sweeps. */
-    if (wanted == 0)
-        lw_template_check(plan->build, &plan->space, &wanted, &error);
+    if (plan->build_mask != 0)
+        return !(plan->build_mask & ~used);
+    lw_template_check(plan->build, &plan->space, &named, &error);
+    return named == 0 || (named & used);
+}
+
+static void add_file(struct named_files *files, const struct lw_plan *plan, uint32_t point,
+                     const char *template, enum origin origin)
+{
+    uint64_t used = 0;
+    struct lw_error error;
     if (!lw_template_check(template, &plan->space, &used, &error))
         return;
-    struct named_file file = {.is_in_command = is_in_command,
-                              .is_own = is_in_command && !(wanted & ~used),
-                              .is_in_build = strncmp(template, "./", 2) == 0 &&
-                                             strstr(plan->build, template + 2)};
+    struct named_file file = {
+        .may_be_program = origin == ARGUMENT || (origin == IN_A_LINE && template[0] != '/'),
+        .is_own = origin != WATCHED && tells_builds_apart(plan, used),
+        .is_in_build = strncmp(template, "./", 2) == 0 && strstr(plan->build, template + 2)};
     lw_template_add(&file.path, template, &plan->space, point);
     file.stamp = lw_file_stamp(lw_buffer_text(&file.path));
+    if (file.stamp.inode != 0)
+        lw_add_binary_identity(&file.identity, file.path.data);
     (void)lw_array_push(files, file);
 }
 
@@ -51,16 +69,17 @@ static void list_files(struct named_files *files, const struct lw_plan *plan, ui
     struct lw_buffer word = {0};
     for (char *const *argument = plan->words; *argument; argument++) {
         if (strpbrk(*argument, LW_WORD_BREAKS))
-            add_file(files, plan, point, *argument, true);
+            add_file(files, plan, point, *argument, ARGUMENT);
         for (const char *text = *argument; *text; text += LW_MAX(word.size, 1)) {
             lw_buffer_clear(&word);
             lw_buffer_add(&word, (struct lw_span){text, strcspn(text, LW_WORD_BREAKS)});
             if (word.size > 0)
-                add_file(files, plan, point, word.data, true);
+                add_file(files, plan, point, word.data,
+                         word.size < strlen(*argument) ? IN_A_LINE : ARGUMENT);
         }
     }
     LW_EACH(path, &plan->watched)
-        add_file(files, plan, point, *path, false);
+        add_file(files, plan, point, *path, WATCHED);
     lw_buffer_free(&word);
 }
 
@@ -90,6 +109,18 @@ static bool note_user(struct lw_builds *builds, const struct named_file *file, u
     return builds->users.items[id] == LW_NO_ID;
 }
 
+/* A chmod, or the same content written again, takes nothing from another build. */
+static bool has_changed(const struct named_file *file, struct lw_file_stamp now)
+{
+    struct lw_buffer identity = {0};
+    if (now.inode != 0)
+        lw_add_binary_identity(&identity, file->path.data);
+    const bool differs = now.size_bytes != file->stamp.size_bytes ||
+                         !lw_span_equal(lw_buffer_span(&identity), lw_buffer_span(&file->identity));
+    lw_buffer_free(&identity);
+    return differs;
+}
+
 static void note_writes(struct lw_sweep *sweep, struct named_files *files, uint32_t build)
 {
     struct lw_builds *builds = &sweep->builds;
@@ -97,8 +128,9 @@ static void note_writes(struct lw_sweep *sweep, struct named_files *files, uint3
     LW_EACH(file, files) {
         const struct lw_file_stamp stamp = lw_file_stamp(lw_buffer_text(&file->path));
         file->is_written = memcmp(&stamp, &file->stamp, sizeof stamp) != 0;
+        builds->overlap |=
+            note_user(builds, file, build) && file->is_written && has_changed(file, stamp);
         file->stamp = stamp;
-        builds->overlap |= note_user(builds, file, build) && file->is_written;
     }
     for (uint32_t i = 0; builds->overlap != did_overlap && i < sweep->plan->space.points; i++)
         if (builds->states[i] == LW_BUILD_KEPT)
@@ -122,7 +154,7 @@ static const char *find_idle_program(const struct named_files *files, bool overl
     LW_EACH(file, files) {
         if (file->is_written || (file->is_own && file->stamp.is_executable && !overlap))
             return NULL;
-        if (!program && file->is_in_command && file->stamp.is_executable &&
+        if (!program && file->may_be_program && file->stamp.is_executable &&
             strchr(file->path.data, '/'))
             program = file->path.data;
     }
@@ -179,8 +211,10 @@ bool lw_build_ensure(struct lw_sweep *sweep, const struct lw_job *job)
         check_idleness(sweep, job, &files);
     builds->last = build;
     lw_watchlist_forget(&sweep->watchlist);
-    LW_EACH(file, &files)
+    LW_EACH(file, &files) {
         lw_buffer_free(&file->path);
+        lw_buffer_free(&file->identity);
+    }
     lw_array_free(&files);
     return is_built;
 }

@@ -18,7 +18,7 @@ struct lw_builds {
     struct lw_intern paths;   /* that the launches of a build name or watch */
     LW_ARRAY(uint32_t) users; /* by path: that build, or LW_NO_ID for several */
     struct lw_intern recipes; /* of earlier sweeps' launches whose files are still in place */
-    bool overlap;             /* one wrote a file of another, so none is kept */
+    bool overlap;             /* one changed a file of another, so none is kept */
     bool has_idle_one;
 };
 

@@ -141,11 +141,12 @@ static const struct interpreter *find_interpreter(struct lw_span word)
     return NULL;
 }
 
-/* In a run of letters such as -euo, one that is not the last has its value attached. */
+/* -euo ends in such an option, but -MDBI and -Wonce have their values attached. */
 static bool takes_value(const struct interpreter *interpreter, struct lw_span option)
 {
     if (!lw_span_starts_with(option, "--"))
-        return strcspn(option.data, interpreter->letters) == option.size - 1;
+        return strcspn(option.data, interpreter->letters) == option.size - 1 &&
+               strspn(option.data + 1, "abcdefghijklmnopqrstuvwxyz") + 2 >= option.size;
     for (struct lw_span rest = lw_span(interpreter->long_options); rest.size > 0;)
         if (lw_span_equal(lw_span_split(&rest, ' '), option))
             return true;
@@ -155,6 +156,7 @@ static bool takes_value(const struct interpreter *interpreter, struct lw_span op
 static void read_word(struct lw_watchlist *list, struct lw_span word, struct reading *reading)
 {
     if (reading->awaits_value) {
+        add_word(list, word, true);
         reading->awaits_value = false;
     } else if (word.data[0] == '-' || (word.data[0] == '+' && reading->interpreter)) {
         reading->awaits_value = reading->interpreter && takes_value(reading->interpreter, word);

@@ -67,13 +67,23 @@ static void choose_metric(struct sheet *sheet, const struct lw_figure *first)
                                                                            : first->metric;
 }
 
-/* A repetition that a location sat out counts as 0, or a rare helper would look as busy as any. */
+/*
+ * A repetition that a thread sat out counts as 0, or a rare helper would look as busy as any. A
+ * node or device that had only some of the launches did not sit the others out.
+ */
+static bool counts_absence(const struct sheet *sheet)
+{
+    return sheet->axes == CORE_AXES ||
+           !(sheet->axes & ~(1U << LW_AXIS_THREAD | 1U << LW_AXIS_PROCESS));
+}
+
 static double value_of(const struct sheet *sheet, const struct lw_figure *row)
 {
     if (sheet->axes == CORE_AXES)
         return lw_figure_location_mean(row);
     const uint32_t kind = lw_table_metric(sheet->outline->page.table, row->metric)->kind;
-    const bool adds_up = (kind == LW_KIND_DURATION || kind == LW_KIND_COUNT) && !row->missing;
+    const bool adds_up = (kind == LW_KIND_DURATION || kind == LW_KIND_COUNT) && !row->missing &&
+                         counts_absence(sheet);
     const uint64_t repetitions = sheet->shown->counts->measured;
     return (double)(adds_up && row->samples > 0 && row->samples < repetitions
                         ? row->sum / (long double)repetitions
@@ -230,7 +240,9 @@ static void add_sheet(struct sheet *sheet)
         lw_table_case(page->table, sheet->shown->counts->case_id)->benchmark == LW_NO_ID
             ? "launch"
             : "repetition",
-        is_merged && has_cores ? ", and over the locations in each row" : "");
+        is_merged && has_cores  ? ", and over the locations in each row"
+        : counts_absence(sheet) ? ""
+                                : " that had it");
     if (phases > MOST_PHASES)
         heat.note = lw_page_join(page, heat.note ? heat.note : "", " ",
                                  lw_page_text(page, "The largest %d of %s.", MOST_PHASES,
