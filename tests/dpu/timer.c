@@ -34,7 +34,7 @@ TEST(a_slot_out_of_range_is_reported)
     const json_t *report = measure("dpu_timer misuse");
     assert_true(is_complete(report));
     assert_contains(warning_of(report, "timer-slot"), "start ignores timer slot 7");
-    assert_contains(warning_of(report, "timer-slot"), "4 times");
+    assert_contains(warning_of(report, "timer-slot"), "(4 of this kind)");
     assert_contains(warning_of(report, "timer-stop"), "not running");
 }
 
