@@ -46,6 +46,18 @@ TEST(builds_that_share_a_watched_file_are_repeated)
     assert_string_equal(sorted("ran"), "1=1 1=1 1=1 2=2 2=2 2=2 3=3 3=3 3=3\n");
 }
 
+TEST(builds_that_change_only_the_end_of_a_program_or_a_large_file_are_repeated)
+{
+    static const char *const starts[] = {"cp /bin/true data", "truncate -s 17M data"};
+    write_file("host", "#!/bin/sh\necho $1=$(tail -c 2 data) >> ran\n");
+    for (size_t i = 0; i < sizeof starts / sizeof *starts; i++) {
+        shell_ok("rm -rf s ran data; chmod +x host; lapwing sweep -o s -n 3 -p t=1..3 --watch data "
+                 "--build '%s; echo {t} >> data; cp host host-{t}' -- ./host-{t} {t}",
+                 starts[i]);
+        assert_string_equal(sorted("ran"), "1=1 1=1 1=1 2=2 2=2 2=2 3=3 3=3 3=3\n");
+    }
+}
+
 TEST(builds_whose_programs_get_one_name_are_repeated)
 {
     write_file("build", "echo \"echo \\$1=$1-$2 >> ran\" > k$1$2; chmod +x k$1$2\n");

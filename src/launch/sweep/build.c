@@ -1,28 +1,34 @@
 #include "launch/sweep/build.h"
 
 #include "base/clock.h"
+#include "base/file.h"
 #include "launch/sweep/step.h"
 #include "launch/sweep/template.h"
-#include "record/identity.h"
+#include "record/chunk.h"
 
 #include <poll.h>
 #include <time.h>
 
 enum {
-    LONGEST_FILE_TICK_MS = 20
+    LONGEST_FILE_TICK_MS = 20,
+    LARGEST_COMPARED_BYTES = 16 << 20
 };
 
 enum origin {
     ARGUMENT,
-    IN_A_LINE, /* as after sh -c, where an absolute path is mostly a tool and cd hides the program
-                */
+    IN_A_LINE, /* as after sh -c: an absolute path is mostly a tool, and cd hides the program */
     WATCHED
+};
+
+struct checksum {
+    bool is_known;
+    uint32_t value;
 };
 
 struct named_file {
     struct lw_buffer path;
     struct lw_file_stamp stamp; /* before the build, and then after it */
-    struct lw_buffer identity;  /* before the build */
+    struct checksum content;    /* before the build */
     bool may_be_program;
     bool is_own;      /* it has all of the build's parameters in its name */
     bool is_in_build; /* the build names it too */
@@ -45,6 +51,18 @@ static bool tells_builds_apart(const struct lw_plan *plan, uint64_t used)
     return named == 0 || (named & used);
 }
 
+/* Of every byte: a linker's build id stays the same when a build patches or extends a program. */
+static struct checksum checksum_of(const char *path, struct lw_file_stamp stamp)
+{
+    struct checksum sum = {0};
+    struct lw_buffer content = {0};
+    if (stamp.inode != 0 && stamp.size_bytes <= LARGEST_COMPARED_BYTES &&
+        lw_file_read(path, LARGEST_COMPARED_BYTES, &content))
+        sum = (struct checksum){true, lw_crc32c(lw_buffer_span(&content))};
+    lw_buffer_free(&content);
+    return sum;
+}
+
 static void add_file(struct named_files *files, const struct lw_plan *plan, uint32_t point,
                      const char *template, enum origin origin)
 {
@@ -58,8 +76,7 @@ static void add_file(struct named_files *files, const struct lw_plan *plan, uint
         .is_in_build = strncmp(template, "./", 2) == 0 && strstr(plan->build, template + 2)};
     lw_template_add(&file.path, template, &plan->space, point);
     file.stamp = lw_file_stamp(lw_buffer_text(&file.path));
-    if (file.stamp.inode != 0)
-        lw_add_binary_identity(&file.identity, file.path.data);
+    file.content = checksum_of(lw_buffer_text(&file.path), file.stamp);
     (void)lw_array_push(files, file);
 }
 
@@ -112,13 +129,10 @@ static bool note_user(struct lw_builds *builds, const struct named_file *file, u
 /* A chmod, or the same content written again, takes nothing from another build. */
 static bool has_changed(const struct named_file *file, struct lw_file_stamp now)
 {
-    struct lw_buffer identity = {0};
-    if (now.inode != 0)
-        lw_add_binary_identity(&identity, file->path.data);
-    const bool differs = now.size_bytes != file->stamp.size_bytes ||
-                         !lw_span_equal(lw_buffer_span(&identity), lw_buffer_span(&file->identity));
-    lw_buffer_free(&identity);
-    return differs;
+    if (!file->content.is_known || now.size_bytes != file->stamp.size_bytes)
+        return true;
+    const struct checksum content = checksum_of(lw_buffer_text(&file->path), now);
+    return !content.is_known || content.value != file->content.value;
 }
 
 static void note_writes(struct lw_sweep *sweep, struct named_files *files, uint32_t build)
@@ -146,8 +160,7 @@ static bool has_made_its_own(const struct named_files *files)
     return false;
 }
 
-/* A program that the command names by its path and shares with other builds, if none was written.
- */
+/* A program that the command names by path and shares with other builds, if none was written. */
 static const char *find_idle_program(const struct named_files *files, bool overlap)
 {
     const char *program = NULL;
@@ -211,10 +224,8 @@ bool lw_build_ensure(struct lw_sweep *sweep, const struct lw_job *job)
         check_idleness(sweep, job, &files);
     builds->last = build;
     lw_watchlist_forget(&sweep->watchlist);
-    LW_EACH(file, &files) {
+    LW_EACH(file, &files)
         lw_buffer_free(&file->path);
-        lw_buffer_free(&file->identity);
-    }
     lw_array_free(&files);
     return is_built;
 }
