@@ -187,7 +187,7 @@ static bool has_costly_reads(const struct deriver *deriver, struct block block,
                              const struct lw_group *time)
 {
     const struct lw_table *table = deriver->table;
-    if (time->phase == LW_ROOT && lw_table_case(table, time->case_id)->benchmark == LW_NO_ID)
+    if (lw_table_is_launch_total(table, time->case_id, time->phase))
         return false;
     const uint32_t key[] = {time->case_id, time->phase, time->place};
     const uint32_t id = lw_intern_find(&deriver->cost_keys, LW_SPAN_OF(key));

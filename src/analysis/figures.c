@@ -1,6 +1,7 @@
 #include "analysis/figures.h"
 
 #include "base/order.h"
+#include "table/counts.h"
 
 #include <math.h>
 
@@ -148,8 +149,8 @@ static void add_throughput(struct lw_figures *figures, const struct lw_table *ta
 static void count_visits(struct lw_figures *figures, struct lw_table *table,
                          const struct lw_selection *selection)
 {
-    struct lw_intern seen = {0}, places = {0};
-    LW_ARRAY(uint64_t) visits = {0};
+    struct lw_intern seen = {0};
+    struct lw_count_map visits = {0};
     uint32_t last[3] = {LW_NO_ID};
     LW_EACH(sample, &table->samples) {
         const uint32_t *on = lw_table_location(table, sample->location)->on;
@@ -171,21 +172,16 @@ static void count_visits(struct lw_figures *figures, struct lw_table *table,
         if (!lw_table_is_measured(table, sample->repetition, selection->with_warmup) ||
             lw_intern(&seen, LW_SPAN_OF(line)) < known)
             continue;
-        const uint32_t key[] = {table->repetitions.items[sample->repetition].case_id,
-                                lw_table_add_place(table, sample->location, figures->by), parent};
-        const uint32_t id = lw_intern(&places, LW_SPAN_OF(key));
-        if (lw_array_extend(&visits, (size_t)id + 1))
-            visits.items[id]++;
+        ++*lw_count_of(&visits, table->repetitions.items[sample->repetition].case_id,
+                       lw_table_add_place(table, sample->location, figures->by), parent);
     }
     LW_EACH(row, &figures->rows) {
-        const uint32_t key[] = {row->case_id, row->place,
-                                lw_table_phase(table, row->phase)->parent};
-        const uint32_t id = lw_intern_find(&places, LW_SPAN_OF(key));
-        row->visits = row->phase != LW_ROOT && id < visits.count ? visits.items[id] : 0;
+        const uint32_t parent = lw_table_phase(table, row->phase)->parent;
+        row->visits =
+            row->phase != LW_ROOT ? lw_count_in(&visits, row->case_id, row->place, parent) : 0;
     }
     lw_intern_free(&seen);
-    lw_intern_free(&places);
-    lw_array_free(&visits);
+    lw_count_map_free(&visits);
 }
 
 void lw_figures_find(struct lw_figures *figures, struct lw_table *table,

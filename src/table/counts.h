@@ -19,6 +19,15 @@ static inline uint64_t *lw_count_of(struct lw_count_map *map, uint32_t a, uint32
     return &map->values.items[id];
 }
 
+/* Reads a count, and adds no key. */
+static inline uint64_t lw_count_in(const struct lw_count_map *map, uint32_t a, uint32_t b,
+                                   uint32_t c)
+{
+    const uint32_t key[] = {a, b, c};
+    const uint32_t id = lw_intern_find(&map->keys, LW_SPAN_OF(key));
+    return id < map->values.count ? map->values.items[id] : 0;
+}
+
 static inline void lw_count_map_free(struct lw_count_map *map)
 {
     lw_intern_free(&map->keys);

@@ -51,7 +51,7 @@ static void flag_incomplete(struct lw_passes *passes)
     for (size_t i = 0; fewest.values.count > 0 && i < passes->repetitions.values.count; i++) {
         struct lw_repetition *pass =
             &passes->table->repetitions.items[passes->repetitions.values.items[i] - 1];
-        const uint64_t count = *lw_count_of(&fewest, pass->case_id, 0, 0);
+        const uint64_t count = lw_count_in(&fewest, pass->case_id, 0, 0);
         if (count == 0 || pass->number < count || (pass->flags & LW_FLAG_UNFINISHED))
             continue;
         pass->flags |= LW_FLAG_PARTIAL;
@@ -82,19 +82,19 @@ static void warn_of_parameters(struct lw_passes *passes)
             continue;
         uint64_t *first = lw_count_of(&tally, FIRST_RANK, own.benchmark, 0);
         *first = *first == 0 ? (uint64_t)own.rank + 1 : *first;
-        const uint32_t key[] = {own.case_id, (uint32_t)(*first - 1), 0};
+        const bool is_shared =
+            lw_count_in(&passes->by_rank, own.case_id, (uint32_t)(*first - 1), 0) > 0;
         ++*lw_count_of(&tally, CASES, own.benchmark, own.rank);
-        *lw_count_of(&tally, SHARED_CASES, own.benchmark, own.rank) +=
-            lw_intern_find(&passes->by_rank.keys, LW_SPAN_OF(key)) != LW_NO_ID;
+        *lw_count_of(&tally, SHARED_CASES, own.benchmark, own.rank) += is_shared;
     }
     for (uint32_t id = 0; id < passes->by_rank.values.count; id++) {
         const struct attendance own = attendance_at(passes, id);
         if (own.rank == LW_NO_PLACE)
             continue;
-        const uint32_t first = (uint32_t)(*lw_count_of(&tally, FIRST_RANK, own.benchmark, 0) - 1);
-        const uint64_t shared = *lw_count_of(&tally, SHARED_CASES, own.benchmark, own.rank);
-        if (shared < *lw_count_of(&tally, CASES, own.benchmark, own.rank) &&
-            shared < *lw_count_of(&tally, CASES, own.benchmark, first))
+        const uint32_t first = (uint32_t)(lw_count_in(&tally, FIRST_RANK, own.benchmark, 0) - 1);
+        const uint64_t shared = lw_count_in(&tally, SHARED_CASES, own.benchmark, own.rank);
+        if (shared < lw_count_in(&tally, CASES, own.benchmark, own.rank) &&
+            shared < lw_count_in(&tally, CASES, own.benchmark, first))
             lw_table_warn(passes->table, "ranks-differ",
                           "ranks ran \"%.100s\" with different parameters, so each case has the "
                           "time, work and checks of only some ranks. If they worked together, "
@@ -115,10 +115,10 @@ void lw_passes_check(struct lw_passes *passes)
                       benchmark_of(passes, passes->warmup_dispute - 1));
 }
 
-uint32_t lw_passes_next_number(struct lw_passes *passes, uint32_t case_id)
+uint32_t lw_passes_next_number(const struct lw_passes *passes, uint32_t case_id)
 {
-    const uint64_t unranked = *lw_count_of(&passes->by_rank, case_id, LW_NO_PLACE, 0);
-    const uint64_t ranked = *lw_count_of(&passes->by_rank, case_id, 0, 0);
+    const uint64_t unranked = lw_count_in(&passes->by_rank, case_id, LW_NO_PLACE, 0);
+    const uint64_t ranked = lw_count_in(&passes->by_rank, case_id, 0, 0);
     return (uint32_t)LW_MAX(unranked, ranked);
 }
 

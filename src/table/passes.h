@@ -19,7 +19,7 @@ uint32_t lw_passes_add(struct lw_passes *passes, const struct lw_replay_pass *pa
 /* After the last pass. Flags as partial the repetitions that some of a case's ranks lack. */
 void lw_passes_check(struct lw_passes *passes);
 /* The number that a further repetition of the case would have on the first rank. */
-uint32_t lw_passes_next_number(struct lw_passes *passes, uint32_t case_id);
+uint32_t lw_passes_next_number(const struct lw_passes *passes, uint32_t case_id);
 void lw_passes_free(struct lw_passes *passes);
 
 #endif

@@ -269,6 +269,13 @@ static inline const struct lw_case *lw_table_case(const struct lw_table *table, 
     return lw_intern_object(&table->cases, id);
 }
 
+/* Whether the phase stands for the whole launch: it is the root, outside all repetitions. */
+static inline bool lw_table_is_launch_total(const struct lw_table *table, uint32_t case_id,
+                                            uint32_t phase)
+{
+    return phase == LW_ROOT && lw_table_case(table, case_id)->benchmark == LW_NO_ID;
+}
+
 static inline const struct lw_location *lw_table_location(const struct lw_table *table, uint32_t id)
 {
     return lw_intern_object(&table->locations, id);

@@ -37,11 +37,6 @@ static bool is_selected(const struct gathering *gathering, const struct lw_group
            gathering->sides->of_case[group->case_id] != LW_NO_ID;
 }
 
-static bool is_launch_total(const struct lw_table *table, uint32_t case_id, uint32_t phase)
-{
-    return phase == LW_ROOT && lw_table_case(table, case_id)->benchmark == LW_NO_ID;
-}
-
 static void survey(struct gathering *gathering, const struct lw_groups *groups)
 {
     for (uint32_t id = 0; id < lw_intern_count(&gathering->table->metrics); id++)
@@ -52,7 +47,7 @@ static void survey(struct gathering *gathering, const struct lw_groups *groups)
         const uint8_t relevance = gathering->relevance[group->metric];
         uint8_t *best = &gathering->best[gathering->sides->subjects[group->case_id]];
         *best = LW_MAX(*best, relevance);
-        if (is_launch_total(gathering->table, group->case_id, group->phase))
+        if (lw_table_is_launch_total(gathering->table, group->case_id, group->phase))
             continue;
         gathering->has_finer[group->metric] = true;
         gathering->has_finer_speed |= relevance != LW_TELLS_NOTHING;
@@ -76,7 +71,7 @@ static void find_finer_launches(const struct gathering *gathering, struct lw_int
         const bool counts = gathering->rules.has_chosen_metrics
                                 ? gathering->selection->metrics[sample->metric]
                                 : gathering->relevance[sample->metric] != LW_TELLS_NOTHING;
-        if (!counts || is_launch_total(table, pass->case_id, sample->phase) ||
+        if (!counts || lw_table_is_launch_total(table, pass->case_id, sample->phase) ||
             memcmp(key, last, sizeof key) == 0)
             continue;
         lw_intern(launches, LW_SPAN_OF(key));
@@ -91,7 +86,8 @@ static void find_finer_points(struct gathering *gathering, const struct lw_group
     struct lw_intern launches = {0};
     find_finer_launches(gathering, &launches);
     LW_EACH(group, &groups->all) {
-        if (!is_selected(gathering, group) || !is_launch_total(table, group->case_id, group->phase))
+        if (!is_selected(gathering, group) ||
+            !lw_table_is_launch_total(table, group->case_id, group->phase))
             continue;
         const uint32_t point[] = {gathering->sides->subjects[group->case_id],
                                   finer_key(gathering, group->metric)};
@@ -110,7 +106,7 @@ static bool gives_way_to_finer(const struct gathering *gathering, const struct l
 {
     const uint32_t point[] = {gathering->sides->subjects[group->case_id],
                               finer_key(gathering, group->metric)};
-    return is_launch_total(gathering->table, group->case_id, group->phase) &&
+    return lw_table_is_launch_total(gathering->table, group->case_id, group->phase) &&
            (gathering->rules.has_chosen_metrics ? gathering->has_finer[group->metric]
                                                 : gathering->has_finer_speed) &&
            lw_intern_find(&gathering->finer_points, LW_SPAN_OF(point)) != LW_NO_ID;
