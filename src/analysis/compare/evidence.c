@@ -24,8 +24,8 @@ struct gathering {
     uint8_t *best;        /* by subject: the highest relevance among its metrics */
     bool *has_finer;      /* by metric: it is measured in something finer than a launch */
     bool has_finer_speed; /* so is one that tells of speed */
-    struct lw_intern
-        finer_points; /* each subject and finer_key for which a launch has more than totals */
+    /* Each subject and finer_key for which a launch has more than totals. */
+    struct lw_intern finer_points;
     struct lw_intern subjects; /* in the order in which they come */
     LW_ARRAY(struct mark) marks;
 };
@@ -288,7 +288,8 @@ void lw_evidence_gather(struct lw_evidence *evidence, struct lw_table *table,
         .best = lw_allocate(lw_intern_count(&table->cases), sizeof(uint8_t)),
         .has_finer = lw_allocate(metrics, sizeof(bool))};
     survey(&gathering, groups);
-    find_finer_points(&gathering, groups);
+    if (!gathering.rules.with_launch)
+        find_finer_points(&gathering, groups);
     LW_EACH(group, &groups->all)
         if (is_wanted(&gathering, groups, group))
             add_marks(&gathering, group);

@@ -60,8 +60,7 @@ const struct lw_variable *lw_dataset_variable(const struct lw_dataset *dataset, 
 size_t lw_dataset_label(const struct lw_dataset *dataset, uint32_t name);
 /* Fills in what the points imply: the variables' ranges and leaders, and the floor. */
 void lw_dataset_survey(struct lw_dataset *dataset);
-/* The typical relative standard deviation of a point's samples. `is_chosen` is by point, or NULL.
- */
+/* The typical relative standard deviation of a point's samples. `is_chosen`: by point, or NULL. */
 double lw_dataset_noise(const struct lw_dataset *dataset, const bool *is_chosen);
 /* Sorts `values`, moves the distinct ones to the front, and counts them. */
 size_t lw_keep_distinct(double *values, size_t count);

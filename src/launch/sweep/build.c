@@ -28,7 +28,8 @@ struct checksum {
 struct named_file {
     struct lw_buffer path;
     struct lw_file_stamp stamp; /* before the build, and then after it */
-    struct checksum content;    /* before the build */
+    struct checksum content;    /* before the build, if it is at stake */
+    bool is_at_stake;           /* another build uses it, and builds have not yet overlapped */
     bool may_be_program;
     bool is_own;      /* it has all of the build's parameters in its name */
     bool is_in_build; /* the build names it too */
@@ -76,7 +77,6 @@ static void add_file(struct named_files *files, const struct lw_plan *plan, uint
         .is_in_build = strncmp(template, "./", 2) == 0 && strstr(plan->build, template + 2)};
     lw_template_add(&file.path, template, &plan->space, point);
     file.stamp = lw_file_stamp(lw_buffer_text(&file.path));
-    file.content = checksum_of(lw_buffer_text(&file.path), file.stamp);
     (void)lw_array_push(files, file);
 }
 
@@ -126,6 +126,15 @@ static bool note_user(struct lw_builds *builds, const struct named_file *file, u
     return builds->users.items[id] == LW_NO_ID;
 }
 
+static void note_contents(struct lw_builds *builds, struct named_files *files, uint32_t build)
+{
+    LW_EACH(file, files) {
+        file->is_at_stake = note_user(builds, file, build) && !builds->overlap;
+        if (file->is_at_stake)
+            file->content = checksum_of(lw_buffer_text(&file->path), file->stamp);
+    }
+}
+
 /* A chmod, or the same content written again, takes nothing from another build. */
 static bool has_changed(const struct named_file *file, struct lw_file_stamp now)
 {
@@ -135,15 +144,14 @@ static bool has_changed(const struct named_file *file, struct lw_file_stamp now)
     return !content.is_known || content.value != file->content.value;
 }
 
-static void note_writes(struct lw_sweep *sweep, struct named_files *files, uint32_t build)
+static void note_writes(struct lw_sweep *sweep, struct named_files *files)
 {
     struct lw_builds *builds = &sweep->builds;
     const bool did_overlap = builds->overlap;
     LW_EACH(file, files) {
         const struct lw_file_stamp stamp = lw_file_stamp(lw_buffer_text(&file->path));
         file->is_written = memcmp(&stamp, &file->stamp, sizeof stamp) != 0;
-        builds->overlap |=
-            note_user(builds, file, build) && file->is_written && has_changed(file, stamp);
+        builds->overlap |= file->is_at_stake && file->is_written && has_changed(file, stamp);
         file->stamp = stamp;
     }
     for (uint32_t i = 0; builds->overlap != did_overlap && i < sweep->plan->space.points; i++)
@@ -213,9 +221,10 @@ bool lw_build_ensure(struct lw_sweep *sweep, const struct lw_job *job)
         return *state != LW_BUILD_FAILED;
     struct named_files files = {0};
     list_files(&files, plan, job->point);
+    note_contents(builds, &files, build);
     await_file_clock(&files);
     const bool is_built = lw_step_run(sweep, job, "the build", &job->build, 0, NULL);
-    note_writes(sweep, &files, build);
+    note_writes(sweep, &files);
     if (!is_built)
         *state = LW_BUILD_FAILED;
     else if (plan->build_mask == 0 || (!builds->overlap && has_made_its_own(&files)))
