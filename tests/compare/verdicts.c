@@ -148,7 +148,7 @@ TEST(more_of_a_rate_is_faster_and_other_attributes_need_asking_for)
     comparison_of("base new --lower-is-better '*MBps'", 1);
 }
 
-TEST(a_time_is_no_rate_though_its_name_holds_a_rates_word)
+TEST(a_name_with_words_of_both_is_a_time_or_a_rate_as_a_reader_would_take_it)
 {
     static const char *const cases[][2] = {{"latency_ipc_us", "slower"},
                                            {"time_ops_s", "slower"},
@@ -165,6 +165,12 @@ TEST(a_time_is_no_rate_though_its_name_holds_a_rates_word)
                                            {"time_bw_MB_s", "faster"},
                                            {"ipc_latency", "slower"},
                                            {"latency_ipc_sec", "slower"},
+                                           {"time_ops_sec", "slower"},
+                                           {"time_1_GB_s", "slower"},
+                                           {"serve_requests_s", "slower"},
+                                           {"copy_GB_s", "faster"},
+                                           {"l2_MiB_sec", "faster"},
+                                           {"requests_sec", "faster"},
                                            {"ops_s", "faster"}};
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         write_logs("base", text_of("[::] A | | %s=10\n", cases[i][0]));

@@ -3,7 +3,7 @@
 #include <ctype.h>
 #include <fnmatch.h>
 
-/* Patterns for a name in lower case, with a space before and after each of its words. */
+/* Patterns for a name in lower case, with a space round each word, and "s" for a last "sec". */
 static const char *const rates[] = {
     "*throughput*", "*bandwidth*", "*speedup*", "*flops *", "* per s *", "* per sec*",
     "*/s *",        "*bps *",      "*pps *",    "* ops *",  "* fps *",   "* iops *",
@@ -11,14 +11,38 @@ static const char *const rates[] = {
 static const char *const times[] = {"*time *",   "*latency*",  "*duration*", "*elapsed*",
                                     "*cycles *", "*seconds *", "* s *",      "* sec *",
                                     "* ms *",    "* us *",     "* ns *",     NULL};
+/* Rates that lost their slash. A plural is one only alone: serve_requests_s is a phase's time. */
+static const char *const slashless[] = {"* [kmgt]b s ",
+                                        "* [kmgt]ib s ",
+                                        "* [kmgt]bit s ",
+                                        "* [kmgt]flop s ",
+                                        " bytes s ",
+                                        " items s ",
+                                        " req s ",
+                                        " requests s ",
+                                        " queries s ",
+                                        " samples s ",
+                                        " tokens s ",
+                                        " transactions s ",
+                                        NULL};
 /* These are costs though they hold a rate's word, as the latency_ipc_us of a phase "ipc" does. */
-static const char *const costs[] = {
-    " latency * s ",       " latency * [mun]s ", " latency * sec ",
-    " time * s ",          " time * [mun]s ",    " duration * s ",
-    " duration * [mun]s ", "* time s ",          "* time [mun]s ",
-    "* latency ",          "* latency s ",       "* latency [mun]s ",
-    " [mun]s per *",       " cycles per *",      " seconds per *",
-    " energy * j ",        " energy * [mun]j ",  NULL};
+static const char *const costs[] = {" latency * s ",
+                                    " latency * [mun]s ",
+                                    " time * s ",
+                                    " time * [mun]s ",
+                                    " duration * s ",
+                                    " duration * [mun]s ",
+                                    "* time s ",
+                                    "* time [mun]s ",
+                                    "* latency ",
+                                    "* latency s ",
+                                    "* latency [mun]s ",
+                                    " [mun]s per *",
+                                    " cycles per *",
+                                    " seconds per *",
+                                    " energy * j ",
+                                    " energy * [mun]j ",
+                                    NULL};
 /* And these are rates though they look like such costs. */
 static const char *const yields[] = {"* per s *",     "* per sec*",    "* per [mun]s *",
                                      "* per j ",      "* per [mun]j ", "* [kmgt]b s ",
@@ -42,6 +66,10 @@ static bool sounds_like(const struct lw_table *table, uint32_t id, const char *c
     lw_buffer_add_char(&words, ' ');
     add_words(&words, lw_table_text(table, metric->name));
     add_words(&words, lw_table_text(table, metric->unit));
+    if (fnmatch("* sec ", lw_buffer_text(&words), 0) == 0) {
+        words.size -= strlen("ec ");
+        lw_buffer_add_char(&words, ' ');
+    }
     while (*patterns && fnmatch(*patterns, lw_buffer_text(&words), 0) != 0)
         patterns++;
     lw_buffer_free(&words);
@@ -51,8 +79,11 @@ static bool sounds_like(const struct lw_table *table, uint32_t id, const char *c
 bool lw_metric_is_rate(const struct lw_table *table, uint32_t metric)
 {
     const uint32_t kind = lw_table_metric(table, metric)->kind;
-    return kind != LW_KIND_DURATION && kind != LW_KIND_COUNT && sounds_like(table, metric, rates) &&
-           (!sounds_like(table, metric, costs) || sounds_like(table, metric, yields));
+    if (kind == LW_KIND_DURATION || kind == LW_KIND_COUNT)
+        return false;
+    if (sounds_like(table, metric, costs))
+        return sounds_like(table, metric, rates) && sounds_like(table, metric, yields);
+    return sounds_like(table, metric, rates) || sounds_like(table, metric, slashless);
 }
 
 enum lw_relevance lw_metric_relevance(const struct lw_table *table, uint32_t metric)
