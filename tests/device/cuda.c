@@ -89,3 +89,17 @@ TEST(a_captured_or_unended_phase_is_missing_with_its_reason)
     assert_true(number_in(row_of(report, "graph", "time"), "total") >= 0.00099);
     assert_int_equal(count_warnings(report, "stray-cuda-end"), 1);
 }
+
+TEST(a_busy_gpus_energy_agrees_with_its_power)
+{
+    need_gpu();
+    if (shell("test \"$(nvidia-smi -L | wc -l)\" = 1").status != 0)
+        test_skip("NVML and CUDA may number several GPUs differently");
+    shell_ok("lapwing run -q -o study --counters energy:gpu0,gpu:0 laps_kernels busy");
+    const json_t *report = report_of("study");
+    const double watts = figure_of(report, "busy", "gpu:0:power", "total");
+    assert_between(watts, 5, 2000);
+    assert_near(figure_of(report, "busy", "derived:gpu0:watts", "total"), watts, 0.15);
+    assert_between(figure_of(report, "busy", "gpu:0:utilization", "total"), 95, 100);
+    assert_true(figure_of(report, "busy", "gpu:0:memory_used", "total") > 1 << 20);
+}

@@ -62,8 +62,9 @@ function(run_on_model suite)
 endfunction()
 
 run_on_model(offload)
-# The model's loads take no time.
-run_on_model(device the_wait_for_a_load_is_charged_to_the_lap_that_uses_it)
+# The model's loads take no time, and it draws no power.
+run_on_model(device the_wait_for_a_load_is_charged_to_the_lap_that_uses_it
+             a_busy_gpus_energy_agrees_with_its_power)
 # These would take it too long.
 run_on_model(lbm the_gpu_agrees_with_the_host_on_large_boxes the_gpu_matches_ghia_and_keeps_its_mass
              laps_are_collected_in_batches)

@@ -153,14 +153,21 @@ static void play_misuse(void)
     lw_cuda_close(timer);
 }
 
+/* The driver's means reach a second back, so the GPU is as busy before the phase as in it. */
+static void play_busy(void)
+{
+    LW_REPEAT("BUSY", 1, 1) {
+        LW_SCOPE("busy");
+        pause_ns<<<1, 1, 0, stream>>>(2000000000);
+        MUST(cudaStreamSynchronize(stream));
+    }
+}
+
 static const struct {
     const char *name;
     void (*play)(void);
-} scenes[] = {{"laps", play_laps},
-              {"load", play_load},
-              {"tables", play_tables},
-              {"events", play_events},
-              {"misuse", play_misuse}};
+} scenes[] = {{"laps", play_laps},     {"load", play_load},     {"tables", play_tables},
+              {"events", play_events}, {"misuse", play_misuse}, {"busy", play_busy}};
 
 int main(int argc, char **argv)
 {
