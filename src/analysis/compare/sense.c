@@ -67,7 +67,7 @@ static bool sounds_like(const struct lw_table *table, uint32_t id, const char *c
     add_words(&words, lw_table_text(table, metric->name));
     add_words(&words, lw_table_text(table, metric->unit));
     if (fnmatch("* sec ", lw_buffer_text(&words), 0) == 0) {
-        words.size -= strlen("ec ");
+        lw_buffer_cut(&words, words.size - strlen("ec "));
         lw_buffer_add_char(&words, ' ');
     }
     while (*patterns && fnmatch(*patterns, lw_buffer_text(&words), 0) != 0)
