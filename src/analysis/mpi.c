@@ -231,11 +231,19 @@ static void build_all(struct lw_mpi_profiles *profiles, struct lw_table *table,
     profiles->is_region[LW_ROOT] = true;
     for (uint32_t i = 0; i < table->samples.count; i++) {
         const struct lw_sample *sample = &table->samples.items[i];
-        const uint32_t place = places[table->repetitions.items[sample->repetition].launch];
-        if (place == LW_NO_ID || meanings[sample->metric].kind == LW_MPI_OTHER)
+        const struct lw_repetition *pass = &table->repetitions.items[sample->repetition];
+        const struct lw_mpi_meaning *meaning = &meanings[sample->metric];
+        const uint32_t place = places[pass->launch];
+        if (meaning->kind == LW_MPI_LINK &&
+            (place == LW_NO_ID || !lw_mpi_is_layers_reading(table, sample))) {
+            const struct lw_mpi_link_row row = {pass->case_id, sample->phase, meaning->subject,
+                                                (uint32_t)meaning->direction};
+            lw_intern(&profiles->other_readings, LW_SPAN_OF(row));
+        }
+        if (place == LW_NO_ID || meaning->kind == LW_MPI_OTHER)
             continue;
         (void)lw_array_push(&samples[place], i);
-        profiles->is_region[sample->phase] |= meanings[sample->metric].kind == LW_MPI_ELAPSED;
+        profiles->is_region[sample->phase] |= meaning->kind == LW_MPI_ELAPSED;
     }
     for (size_t i = 0; i < profiles->all.count; i++) {
         build(&(struct lw_mpi_gathering){table, meanings, profiles->is_region,
@@ -274,4 +282,5 @@ void lw_mpi_profiles_free(struct lw_mpi_profiles *profiles)
     }
     lw_array_free(&profiles->all);
     free(profiles->is_region);
+    lw_intern_free(&profiles->other_readings);
 }

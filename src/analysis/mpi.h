@@ -82,6 +82,12 @@ struct lw_mpi_profile {
 struct lw_mpi_profiles {
     LW_ARRAY(struct lw_mpi_profile) all; /* by launch, but those that a sweep left out come last */
     bool *is_region; /* by phase; the root and the outside are too. NULL without profiles */
+    struct lw_intern other_readings; /* each struct lw_mpi_link_row that no profile holds whole */
+};
+
+/* One direction of a link, in one phase of one case. */
+struct lw_mpi_link_row {
+    uint32_t case_id, phase, link, direction;
 };
 
 /* Takes the launches with a selected case, and warns of ranks that are missing or disagree. */

@@ -83,14 +83,13 @@ static void order_members(struct lw_mpi_gathering *gathering)
     }
 }
 
-/* The layer's readings have no thread. Those of --counters do, and are not taken twice. */
+/* What --counters read of the same links is not taken twice. */
 static bool is_link_reading(const struct lw_mpi_gathering *gathering,
                             const struct lw_sample *sample)
 {
-    const struct lw_location *location = lw_table_location(gathering->table, sample->location);
     return gathering->meanings[sample->metric].kind == LW_MPI_LINK &&
-           gathering->is_region[sample->phase] && location->on[LW_AXIS_THREAD] == LW_NO_ID &&
-           location->on[LW_AXIS_PROCESS] != LW_NO_ID;
+           gathering->is_region[sample->phase] &&
+           lw_mpi_is_layers_reading(gathering->table, sample);
 }
 
 static void note_reader(struct lw_mpi_gathering *gathering, const struct lw_sample *sample)

@@ -29,8 +29,11 @@ struct lw_mpi_meaning {
 /* Gives an array by metric, for the caller to free. */
 struct lw_mpi_meaning *lw_mpi_meanings(struct lw_table *table);
 /*
- * The link that a metric such as net:eth0:tx_bytes is of, and its direction. Empty for any other.
+ * The link that a metric such as net:eth0:tx_bytes or derived:eth0:tx_bandwidth is of, and its
+ * direction. Empty for any other.
  */
 struct lw_span lw_mpi_link_of(struct lw_span metric, int *direction);
+/* The layer's readings are a process's. Those of --counters are a thread's, or the supervisor's. */
+bool lw_mpi_is_layers_reading(const struct lw_table *table, const struct lw_sample *sample);
 
 #endif

@@ -21,12 +21,16 @@ bool lw_report_mpi_has(const struct lw_report *report, const struct lw_figure *f
     const struct lw_span metric =
         lw_intern_key(&table->texts, lw_table_metric(table, figure->metric)->name);
     const char *phase = lw_table_text(table, lw_table_phase(table, figure->phase)->name);
-    const struct lw_span event = lw_span(strrchr(metric.data, ':'));
-    const bool is_link_rate =
-        lw_span_starts_with(metric, "derived:") &&
-        (lw_span_is(event, ":tx_bandwidth") || lw_span_is(event, ":rx_bandwidth"));
-    return lw_span_starts_with(metric, "mpi:") || is_link_rate ||
-           lw_mpi_link_of(metric, &(int){0}).size > 0 ||
+    int direction;
+    const struct lw_span link = lw_mpi_link_of(metric, &direction);
+    if (link.size > 0) {
+        const struct lw_mpi_link_row row = {figure->case_id, figure->phase,
+                                            lw_intern_find(&table->texts, link),
+                                            (uint32_t)direction};
+        return row.link != LW_NO_ID &&
+               lw_intern_find(&report->mpi->other_readings, LW_SPAN_OF(row)) == LW_NO_ID;
+    }
+    return lw_span_is(metric, LW_MPI_ELAPSED_METRIC) || lw_span_starts_with(metric, "mpi:rank-") ||
            (strcmp(phase, LW_MPI_OUTSIDE) == 0 && lw_span_is(metric, "time"));
 }
 

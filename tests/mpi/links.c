@@ -92,6 +92,58 @@ TEST(infiniband_and_slingshot_are_read_once_for_a_node)
     }
 }
 
+#define OCTETS(link, way) "root/sys/class/cxi/" link "/device/telemetry/hni_sts_" way "_ok_octets"
+
+/* In region 1, cxi0 sends 3 KiB and cxi1 sends 5 KiB. */
+static void play_on_two_links(const char *options)
+{
+    const struct mpi *mpi = all_mpis();
+    const char *const files[] = {OCTETS("cxi0", "tx"), OCTETS("cxi1", "tx"), OCTETS("cxi0", "rx"),
+                                 OCTETS("cxi1", "rx")};
+    for (size_t i = 0; i < sizeof files / sizeof *files; i++)
+        write_file(files[i], "0@1.000000000\n");
+    shell_ok("LAPWING_SYSROOT=$PWD/root %s -n 2 " RUN "-q --counter-phases '!MPI_*' %s -- "
+             "play_%s p1 b 1:f%s=3072@2.000000000 1:f%s=5120@2.000000000 b p0 b",
+             launcher_of(mpi), options, mpi->family, files[0], files[1]);
+}
+
+static const char *rows_of_links(void)
+{
+    return shell_ok("lapwing report study | awk '/^ *net:/ { print $1, $2, $3 }'").out;
+}
+
+TEST(the_tree_leaves_the_layers_readings_to_the_table_of_links)
+{
+    play_on_two_links("");
+    assert_string_equal(rows_of_links(), "");
+    assert_contains(shell_ok("lapwing report study").out, "5.00 KiB");
+    assert_lacks(shell_ok("lapwing report study").out, "_bandwidth");
+}
+
+TEST(links_that_counters_read_stay_in_the_tree)
+{
+    const char *const links[] = {"none", "net", "net:cxi1:tx_bytes"};
+    for (size_t i = 0; i < sizeof links / sizeof *links; i++) {
+        shell_ok("rm -rf study");
+        play_on_two_links(text_of("--links %s --counters net:cxi0:tx_bytes", links[i]));
+        /* Of the region, and of the launch. */
+        assert_string_equal(rows_of_links(),
+                            "net:cxi0:tx_bytes 3.00 KiB\nnet:cxi0:tx_bytes 3.00 KiB\n");
+        assert_contains(shell_ok("lapwing report study").out, "derived:cxi0:tx_bandwidth");
+        const char *page = shell_ok("lapwing report study -f html").out;
+        assert_contains(page, "net:cxi0:tx_bytes");
+        assert_lacks(page, "net:cxi1:tx_bytes</");
+    }
+}
+
+TEST(an_mpi_launch_hides_no_figure_of_another_launch)
+{
+    play_on_two_links("--links net:cxi0:tx_bytes");
+    shell_ok("LAPWING_SYSROOT=$PWD/root lapwing run -q -o study --counters net:cxi1:rx_bytes -- "
+             "sh -c 'echo 7168@2.000000000 > " OCTETS("cxi1", "rx") "'");
+    assert_string_equal(rows_of_links(), "net:cxi1:rx_bytes 7.00 KiB\n");
+}
+
 TEST(lammps_gives_its_known_counts_across_two_nodes)
 {
     const struct mpi *mpi = need_mpi("openmpi");
