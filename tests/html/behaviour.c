@@ -65,7 +65,7 @@ static void check_tree(void)
     make_solve();
     open_report("solve", "solve.html");
     browser_point_at("$$('#cases title').find(e => e.textContent.includes('warm-up')).parentNode");
-    assert_string_equal(browser_value(TIP), "1, warm-up: 9.00 ms");
+    assert_string_equal(browser_value(TIP), "0, warm-up: 9.00 ms");
     browser_point_at("$('h1')");
     assert_string_equal(browser_value(TIP), "");
     assert_contains(browser_value("$('.tree').innerText"), "halo\t3\t3.00 ms");
@@ -96,7 +96,7 @@ static void check_late_case(void)
     browser_value("opened");
     assert_contains(browser_value("$$('.cases details')[49].innerText"), "v\t501");
     browser_point_at("$$('.cases figure title').pop().parentNode");
-    assert_string_equal(browser_value(TIP), "2: 502");
+    assert_string_equal(browser_value(TIP), "1: 502");
     assert_string_equal(browser_value("$$('u').length"), "0");
 }
 

@@ -38,7 +38,7 @@ TEST(shares_and_repetitions_have_their_true_figures)
     const char *page = page_of("solve");
     assert_contains(figure_with(page, "where the time went"), "work/halo: 9.00 ms · 60.0%");
     const char *spread = figure_with(page, "(repetition): time");
-    assert_contains(spread, "<title>1, warm-up: 9.00 ms</title>");
+    assert_contains(spread, "<title>0, warm-up: 9.00 ms</title>");
     assert_contains(spread, "median 5.00 ms");
     assert_contains(spread, "time (ms)");
     assert_before(page, "id='provenance'", "<dt>command<dd>act clock 0");

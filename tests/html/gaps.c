@@ -51,8 +51,8 @@ TEST(a_rare_phase_is_drawn_at_the_repetitions_that_had_it)
 {
     make_rare_work();
     const char *chart = figure_with(page_of("rare.csv"), "save: time");
-    assert_contains(chart, "<title>4: 300 ms");
-    assert_contains(chart, "<title>10: 900 ms");
+    assert_contains(chart, "<title>3: 300 ms");
+    assert_contains(chart, "<title>9: 900 ms");
 }
 
 TEST(a_node_that_had_few_of_the_launches_does_not_look_fast)

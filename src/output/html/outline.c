@@ -102,8 +102,10 @@ static uint32_t *find_ordinals(const struct lw_table *table)
 {
     uint32_t *ordinals = lw_allocate(table->repetitions.count, sizeof *ordinals);
     uint32_t *counts = lw_allocate(lw_intern_count(&table->cases), sizeof *counts);
-    for (size_t id = 0; id < table->repetitions.count; id++)
-        ordinals[id] = ++counts[table->repetitions.items[id].case_id];
+    for (size_t id = 0; id < table->repetitions.count; id++) {
+        const uint32_t case_id = table->repetitions.items[id].case_id;
+        ordinals[id] = counts[case_id]++ + (lw_table_case(table, case_id)->benchmark == LW_NO_ID);
+    }
     free(counts);
     return ordinals;
 }

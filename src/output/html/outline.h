@@ -38,7 +38,7 @@ struct lw_outline {
     LW_ARRAY(struct lw_outline_case)
     cases; /* in order, without those of which nothing is selected */
     LW_ARRAY(struct lw_outline_benchmark) benchmarks;
-    uint32_t *ordinals; /* by repetition: its place among those of its case, from 1 */
+    uint32_t *ordinals; /* by repetition: its place in its case, from 0; a launch's, from 1 */
 };
 
 /* The page is the caller's to finish. */
