@@ -15,6 +15,8 @@ TEST(a_kokkos_program_gives_its_regions_kernels_copies_and_sections)
     assert_real(calls_of(report, "solve/fill"), 3);
     assert_real(calls_of(report, "solve/sum"), 3);
     assert_real(figure_of(report, "solve/deep_copy x to y", "bytes", "total"), 3 * 1000 * 8);
+    assert_real(calls_of(report, "deep_copy x to x"), 1);
+    assert_int_equal(json_array_size(rows_of(report, "deep_copy x to x", "bytes")), 0);
     assert_real(calls_of(report, "first/scan"), 1);
     assert_real(calls_of(report, "first/second"), 1);
     assert_contains(warning_of(report, "stray-marker"), "popRegion");

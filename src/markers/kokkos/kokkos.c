@@ -94,15 +94,15 @@ void kokkosp_begin_deep_copy(struct lw_kokkos_space to_space, const char *to_nam
                              struct lw_kokkos_space from_space, const char *from_name,
                              const void *from, uint64_t size_bytes)
 {
-    (void)to;
-    (void)from;
     struct lw_draft draft;
     draft.size = 0;
     lw_draft_add(&draft, "deep_copy ");
     add_view(&draft, from_name, &from_space);
     lw_draft_add(&draft, " to ");
     lw_marker_push(&tracks.copies, NULL, add_view(&draft, to_name, &to_space), 0);
-    lw_marker_bytes(size_bytes);
+    /* On a host back end a view is its own mirror, and Kokkos copies nothing. */
+    if (to != from)
+        lw_marker_bytes(size_bytes);
 }
 
 void kokkosp_end_deep_copy(void)

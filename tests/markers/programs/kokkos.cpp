@@ -16,6 +16,7 @@ static double solve(int size)
             "sum", size, [=](int i, double &part) { part += y(i); }, sum);
     }
     Kokkos::Profiling::popRegion();
+    Kokkos::deep_copy(Kokkos::create_mirror_view(x), x);
     first.start();
     Kokkos::parallel_scan("scan", size, [=](int i, double &part, bool) { part += x(i); });
     second.start();
