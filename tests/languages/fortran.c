@@ -86,6 +86,28 @@ TEST(the_fortran_module_covers_the_interface)
                      "\"real\":1.5,\"text\":\"12\"}");
 }
 
+TEST(kept_work_stays_when_the_module_is_optimised_at_link_time)
+{
+    install_with_fortran();
+    /* Only work that is done raises the flag of a division by zero. */
+    write_file("keep.f90", "program keep\n"
+                           "  use lapwing\n"
+                           "  use, intrinsic :: ieee_exceptions\n"
+                           "  real(8) :: x\n"
+                           "  integer :: i\n"
+                           "  logical :: was_done\n"
+                           "  do i = -1000, 1000 + command_argument_count()\n"
+                           "    x = 1d0 / i\n"
+                           "    call lw_keep(x)\n"
+                           "  end do\n"
+                           "  call ieee_get_flag(ieee_divide_by_zero, was_done)\n"
+                           "  print '(l1)', was_done\n"
+                           "end\n");
+    shell_ok(TEST_FC
+             " -O2 -flto $(find moved -name lapwing.F90) keep.f90 -o app" FLAGS_OF("lapwing"));
+    assert_string_equal(shell_ok("./app").out, "T\n");
+}
+
 TEST(fortran_collects_the_laps_of_a_devices_cores)
 {
     need_program("gfortran");
