@@ -342,15 +342,46 @@ template <class Number> void value(const text &name, Number result) noexcept
     lw_value(name.c_str(), static_cast<double>(result));
 }
 
-/* A negative count adds nothing. */
+template <class Count>
+typename std::enable_if<!std::is_floating_point<Count>::value, uint64_t>::type
+count_of_(Count count) noexcept
+{
+    return count > Count() ? static_cast<uint64_t>(count) : 0;
+}
+
+template <class Real>
+typename std::enable_if<std::is_floating_point<Real>::value, uint64_t>::type
+count_of_(Real count) noexcept
+{
+    if (!(count > 0))
+        return 0;
+    if (count >= static_cast<Real>(UINT64_MAX))
+        return UINT64_MAX;
+    const uint64_t whole = static_cast<uint64_t>(count);
+    return whole + (2 * (count - static_cast<Real>(whole)) >= 1);
+}
+
+#ifdef __SIZEOF_INT128__
+inline uint64_t count_of_(__uint128_t count) noexcept
+{
+    return count < UINT64_MAX ? static_cast<uint64_t>(count) : UINT64_MAX;
+}
+
+inline uint64_t count_of_(__int128_t count) noexcept
+{
+    return count > 0 ? count_of_(static_cast<__uint128_t>(count)) : 0;
+}
+#endif
+
+/* A negative count adds nothing, a real is rounded, and one beyond 64 bits is flagged saturated. */
 template <class Count> void bytes(Count count) noexcept
 {
-    lw_bytes(count > Count() ? static_cast<uint64_t>(count) : 0);
+    lw_bytes(count_of_(count));
 }
 
 template <class Count> void items(Count count) noexcept
 {
-    lw_items(count > Count() ? static_cast<uint64_t>(count) : 0);
+    lw_items(count_of_(count));
 }
 
 inline void check(bool passed) noexcept

@@ -58,6 +58,29 @@ TEST(the_cpp_interface_measures_as_cpp20_on_clang)
     check_interface("clang++", "-std=c++20");
 }
 
+TEST(a_count_is_rounded_and_never_wraps)
+{
+    need_compiler("g++");
+    write_file(
+        "counts.cpp",
+        "#include <lapwing.hpp>\n"
+        "template <class T> void add(const char *name, T count)\n"
+        "{ lapwing::scope phase(name); lapwing::bytes(count); lapwing::items(count); }\n"
+        "int main() { add(\"real\", 0.29 * 100); add(\"low\", 2.4F); add(\"negative\", -3.0);\n"
+        "add(\"huge\", 4e19); add(\"wide\", (static_cast<__uint128_t>(1) << 64) + 5);\n"
+        "add(\"narrow\", static_cast<__int128_t>(7));\n"
+        "add(\"constant\", std::integral_constant<int, 0>()); }\n");
+    shell_ok("g++ -std=c++11" WARNINGS "counts.cpp -o app" LIBRARY);
+    shell_ok("lapwing run -q -o r ./app");
+    const json_t *report = report_of("r --phase real --phase low --phase negative --phase narrow");
+    assert_real(figure_of(report, "real", "bytes", "total"), 29);
+    assert_real(figure_of(report, "low", "items", "total"), 2);
+    assert_real(figure_of(report, "negative", "items", "total"), 0);
+    assert_real(figure_of(report, "narrow", "items", "total"), 7);
+    assert_contains(shell_ok("lapwing report r --phase huge --metric items").out, "saturated");
+    assert_contains(shell_ok("lapwing report r --phase wide --metric bytes").out, "saturated");
+}
+
 TEST(disabled_cpp_runs_its_loops_without_the_library)
 {
     need_compiler("g++");
