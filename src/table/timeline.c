@@ -6,6 +6,7 @@ static void count_calls(struct lw_timeline_stream *stream)
 {
     const struct lw_replay *replay = &stream->replay;
     stream->calls = lw_allocate(replay->locations.count, sizeof *stream->calls);
+    stream->work = lw_allocate(replay->locations.count, sizeof *stream->work);
     LW_EACH(kept, &replay->tallies) {
         const struct lw_location_entry *location = &replay->locations.items[kept->location];
         struct lw_tally tally;
@@ -17,6 +18,8 @@ static void count_calls(struct lw_timeline_stream *stream)
             kept->phase != LW_ROOT &&
             (location->thread != LW_NO_PLACE || location->device.size > 0))
             stream->calls[kept->location] += tally.calls;
+        if (lw_metric_is_work(&replay->metrics.items[kept->metric]))
+            stream->work[kept->location] += (long double)tally.total;
     }
 }
 
@@ -73,6 +76,7 @@ void lw_timeline_free(struct lw_timeline *timeline)
         lw_replay_free(&stream->replay);
         free(stream->repetitions);
         free(stream->calls);
+        free(stream->work);
     }
     lw_array_free(&timeline->streams);
     lw_array_free(&timeline->chunks);

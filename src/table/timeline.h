@@ -16,6 +16,7 @@ struct lw_timeline_stream {
     struct lw_replay replay; /* without its tallies */
     uint32_t *repetitions;   /* the table's, by pass */
     uint64_t *calls;         /* by location: how many its tallies have, and so its spans should */
+    long double *work;       /* by location: the same for their bytes and items, added up */
     uint32_t flags;          /* LW_FLAG_EMULATED, if any tally has it */
 };
 
@@ -48,6 +49,12 @@ struct lw_recorded_span {
 static inline bool lw_span_is_repetition(const struct lw_recorded_span *span)
 {
     return span->phase == LW_ROOT && span->role != LW_ROLE_WRITING;
+}
+
+static inline bool lw_metric_is_work(const struct lw_replay_metric *metric)
+{
+    return metric->entry.kind == LW_KIND_COUNT &&
+           (lw_span_is(metric->entry.name, "bytes") || lw_span_is(metric->entry.name, "items"));
 }
 
 /* Takes the replay and `repetitions` over. */

@@ -153,3 +153,12 @@ TEST(a_workload_that_refuses_its_options_leaves_no_timeline)
     assert_contains(outcome.out, ".timeline.lwr");
     assert_lacks(shell_ok("ls").out, "lapwing-results");
 }
+
+TEST(work_that_no_span_has_is_warned_of)
+{
+    const json_t *trace = trace_of_run("act begin a bytes 5 adopted { begin b bytes 7 pop } pop");
+    assert_int_equal(count_warnings(notes_of(trace), "work-without-span"), 0);
+    trace = trace_of_run("act begin a bytes 5 adopted { bytes 7 } pop");
+    assert_contains(warning_of(notes_of(trace), "work-without-span"), "lw_adopt");
+    assert_contains(arguments_of(event_named(trace, "a")), "\"bytes\":5}");
+}

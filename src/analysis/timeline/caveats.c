@@ -10,6 +10,8 @@ enum {
 enum caveat {
     LOST,
     LOST_LAPS,
+    LOOSE_WORK,
+    CROWDED,
     CUT,
     NO_RATE,
     HOSTS,
@@ -34,6 +36,12 @@ static const struct wording {
         {"lost-laps", "lap", " missing from the timeline of ",
          ", though the figures have them: a core keeps only its first LW_LAPS_EVENTS laps "
          "one by one, and on CUDA none"},
+    [LOOSE_WORK] =
+        {"work-without-span", NULL, "some bytes or items of ",
+         " are in no span, though the figures have them: their thread had no phase of its "
+         "own open, as under lw_adopt or in an OpenMP worker"},
+    [CROWDED] = {"crowded-track", "span", " drawn over others in ",
+                 ", since overlapping spans get at most 256 tracks; a viewer may hide them"},
     [CUT] = {"timeline-cut", NULL, "the last spans of ",
              " may be lost, and cannot be counted: its record has no end. `lapwing run` saves them "
              "when a program is killed"},
@@ -110,7 +118,11 @@ static void note_losses(struct findings *findings, const struct lw_laid_stream *
             note_device(findings, LOST_LAPS, laid, i, lost);
         else if (lost > 0)
             note_process(findings, LOST, laid, lost);
+        else if (laid->work[i] < laid->stream->work[i])
+            note_process(findings, LOOSE_WORK, laid, 0);
     }
+    if (laid->tracks.crowded > 0)
+        note_process(findings, CROWDED, laid, laid->tracks.crowded);
     if (replay->process.pid != LW_NO_PLACE &&
         (replay->has_gap || !(replay->exited || replay->salvaged)))
         note_process(findings, CUT, laid, 0);

@@ -77,6 +77,9 @@ static void survey_span(void *context, const struct lw_recorded_span *span)
     struct lw_laid_run *run = span->clock >= LW_FIRST_RUN ? find_run(laid, span) : NULL;
     laid->spans[span->location] +=
         span->phase != LW_ROOT && span->role != LW_ROLE_DISCARDED && !span->is_open;
+    for (size_t i = 0; i < span->amount_count; i++)
+        if (lw_metric_is_work(span->amounts[i].metric))
+            laid->work[span->location] += span->amounts[i].value;
     if (run)
         survey_run(run, span);
     else if (span->clock == LW_ON_STREAM_CLOCK)
@@ -121,6 +124,7 @@ static void survey_stream(const struct lw_layout *layout, struct lw_laid_stream 
     const struct lw_replay *replay = &laid->stream->replay;
     struct survey survey = {layout, laid, .has_ticks = false};
     laid->spans = lw_allocate(replay->locations.count, sizeof *laid->spans);
+    laid->work = lw_allocate(replay->locations.count, sizeof *laid->work);
     lw_timeline_each_span(layout->table->timeline, laid->stream, survey_span, &survey);
     if (replay->first_sync.kind == LW_CLOCK_OWN)
         laid->axis.own.ticks = survey.first_ticks;
@@ -189,6 +193,7 @@ void lw_layout_free(struct lw_layout *layout)
         lw_intern_free(&laid->run_ids);
         lw_array_free(&laid->runs);
         free(laid->spans);
+        free(laid->work);
     }
     free(layout->streams);
 }

@@ -21,7 +21,8 @@ struct lw_laid_stream {
     struct lw_tracks tracks;
     struct lw_intern run_ids;
     LW_ARRAY(struct lw_laid_run) runs;
-    uint64_t *spans; /* by location: the calls that are on the timeline, selected or not */
+    uint64_t *spans;   /* by location: the calls that are on the timeline, selected or not */
+    long double *work; /* by location: their bytes and items */
     uint64_t selected_spans;
     uint32_t flags;  /* of the selected spans together */
     bool has_queued; /* some span's start is only that of its enqueue */

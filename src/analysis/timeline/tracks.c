@@ -1,7 +1,7 @@
 #include "analysis/timeline/tracks.h"
 
 enum {
-    MOST_ROWS = 256 /* the last takes all that are left; a viewer still shows them */
+    MOST_ROWS = 256 /* the last takes all that are left */
 };
 
 uint32_t lw_tracks_find(struct lw_tracks *tracks, struct lw_track track)
@@ -22,6 +22,7 @@ uint32_t lw_tracks_find_free(struct lw_tracks *tracks, struct lw_track track, ui
         (void)lw_array_extend(&tracks->free_from, (size_t)id + 1);
         uint64_t *free_from = &tracks->free_from.items[id];
         if (*free_from <= start || track.row == MOST_ROWS - 1) {
+            tracks->crowded += *free_from > start;
             *free_from = LW_MAX(*free_from, end);
             return id;
         }

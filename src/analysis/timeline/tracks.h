@@ -26,6 +26,7 @@ struct lw_tracks {
     struct lw_track last;         /* that was looked for, if `keys` has any, */
     uint32_t last_id;             /* and its id */
     LW_ARRAY(uint64_t) free_from; /* by track, for lw_tracks_find_free */
+    uint64_t crowded;             /* spans for which that found no free row */
 };
 
 uint32_t lw_tracks_find(struct lw_tracks *tracks, struct lw_track track);
