@@ -2,6 +2,7 @@
 
 #include "runtime/amount.h"
 #include "runtime/api.h"
+#include "runtime/dictionary.h"
 #include "runtime/intake.h"
 #include "runtime/marker_team.h"
 #include "runtime/phase.h"
@@ -13,11 +14,14 @@ _Static_assert((int)LW_MARKER_WAITING == (int)LW_FLAG_WAITING, "the flag is pass
 struct __attribute__((may_alias)) span {
     uint64_t start_ticks, context; /* LW_NO_CONTEXT if it goes untimed */
     uint32_t phase, location;
+    struct lw_marker_stack *stack; /* of the thread that started it */
+    uint32_t forks;                /* a child has freed its parent's stacks */
 };
 _Static_assert(sizeof(struct span) <= sizeof(struct lw_marker_span), "layers allocate the span");
 
 /* In a forked child: the markers that the forking thread had open, whose ends are no misuse. */
 static uint64_t inherited;
+static uint32_t forks;
 
 static void push(const void *track, uint32_t *site, const char *name, uint64_t flags)
 {
@@ -96,9 +100,27 @@ static void start(struct lw_marker_span *opaque, uint32_t *site, const char *nam
     lw_marks_take(stack);
     const struct lw_node *node = lw_marks_node(stack, lw_marks_parent(stack, NULL), site, name);
     if (node && !lw_marks_are_barred(stack, node->phase))
-        *span = (struct span){lw_clock_read(&lw_now.clock), LW_LOAD(lw_now.context), node->phase,
-                              stack->thread->location};
+        *span = (struct span){lw_clock_read(&lw_now.clock),
+                              LW_LOAD(lw_now.context),
+                              node->phase,
+                              stack->thread->location,
+                              stack,
+                              forks};
     lw_marks_release(stack);
+}
+
+/* False if its thread has begun a phase with the same path meanwhile. */
+static bool claim_path(const struct span *span)
+{
+    const bool is_foreign = !lw_here.thread || lw_here.thread->markers != span->stack;
+    if (span->forks != forks || (is_foreign && !lw_lock()))
+        return false;
+    const bool is_free = !lw_marks_are_barred(span->stack, span->phase);
+    if (is_free)
+        LW_STORE(span->stack->uses.items[span->phase].has_marker_call, true);
+    if (is_foreign)
+        lw_unlock();
+    return is_free;
 }
 
 static void stop(const struct lw_marker_span *opaque)
@@ -107,6 +129,8 @@ static void stop(const struct lw_marker_span *opaque)
     if (span->context == LW_NO_CONTEXT || lw_holding.depth > 0)
         return;
     const struct lw_moment now = lw_moment_now();
+    if (!claim_path(span))
+        return;
     const struct lw_call timed = lw_timed_call(lw_context_of_call(span->context, now.outside),
                                                span->location, span->start_ticks, now.ticks);
     const struct lw_tally call = {.context = timed.context,
@@ -121,15 +145,30 @@ static void stop(const struct lw_marker_span *opaque)
                                  .span = {call.phase, LW_ROLE_LOOSE, now.ticks, call.total, 0}});
 }
 
-static bool make_room_for_own(struct lw_marker_stack *stack, size_t count)
+static bool make_room_for_own(struct lw_marker_stack *stack, uint32_t phase)
 {
-    if (count <= stack->is_own.count)
+    if (phase < stack->uses.count)
         return true;
     if (!lw_lock())
         return false;
-    const bool has_room = lw_array_extend(&stack->is_own, 2 * count);
+    const bool has_room = lw_marks_make_room_for_use(stack, phase);
     lw_unlock();
     return has_room;
+}
+
+static void warn_of_shared_path(uint32_t phase)
+{
+    static struct lw_cause cause;
+    if (lw_cause_recurs(&cause) || !lw_lock())
+        return;
+    struct lw_buffer path = {0};
+    lw_dictionary_add_path(phase, &path);
+    lw_warn(&cause, "shared-path",
+            "\"%.300s\" is both a marker and a phase, so its figures mix the phase's calls with "
+            "the markers that ended before the first of those; rename one of them",
+            lw_buffer_text(&path));
+    lw_buffer_free(&path);
+    lw_unlock();
 }
 
 void lw_markers_give_way(struct lw_thread *thread, uint32_t phase)
@@ -138,8 +177,11 @@ void lw_markers_give_way(struct lw_thread *thread, uint32_t phase)
     if (!stack)
         return;
     lw_marks_take(stack);
-    if (make_room_for_own(stack, (size_t)phase + 1))
-        stack->is_own.items[phase] = true;
+    struct lw_path_use *use = make_room_for_own(stack, phase) ? &stack->uses.items[phase] : NULL;
+    if (use)
+        LW_STORE(use->is_own, true);
+    if (use && LW_LOAD(use->has_marker_call))
+        warn_of_shared_path(phase);
     LW_EACH(mark, &stack->marks)
         if (mark->is_timed && mark->node->phase == phase)
             lw_marks_drop(stack, mark);
@@ -184,6 +226,8 @@ void lw_markers_thread_end(struct lw_thread *thread)
         struct lw_mark *mark = &stack->marks.items[stack->marks.count - 1];
         if (!mark->is_timed)
             continue;
+        if (mark->node->extras & LW_EXTRA_SPANS)
+            lw_span_add_discarded(thread, mark->node);
         lw_marks_drop(stack, mark);
         LW_STORE(mark->node->unclosed_calls, mark->node->unclosed_calls + 1);
         lw_phase_warn_unclosed(mark->node, "was still open when its thread ended");
@@ -194,13 +238,14 @@ void lw_markers_thread_end(struct lw_thread *thread)
 
 void lw_markers_after_fork(void)
 {
+    forks++;
     while (lw_marker_stacks) {
         struct lw_marker_stack *stack = lw_marker_stacks;
         lw_marker_stacks = stack->next;
         if (stack->thread == lw_here.thread)
             inherited += stack->marks.count + stack->beyond;
         lw_array_free(&stack->marks);
-        lw_array_free(&stack->is_own);
+        lw_array_free(&stack->uses);
         free(stack);
     }
 }

@@ -57,16 +57,21 @@ struct lw_node *lw_marks_parent(const struct lw_marker_stack *stack, const void 
     return outer && (!outer->node || is_innermost(outer)) ? outer->node : lw_here.current;
 }
 
-static struct lw_node *add_node(struct lw_thread *thread, struct lw_node *parent,
+bool lw_marks_make_room_for_use(struct lw_marker_stack *stack, uint32_t phase)
+{
+    return phase < stack->uses.count || lw_array_extend(&stack->uses, 2 * ((size_t)phase + 1));
+}
+
+static struct lw_node *add_node(struct lw_marker_stack *stack, struct lw_node *parent,
                                 struct lw_name *name)
 {
     if (!name || !lw_lock())
         return NULL;
     struct lw_node *node = NULL;
     const uint32_t phase = lw_dictionary_add_phase(parent->phase, name);
-    if (phase != LW_NO_ID) {
+    if (phase != LW_NO_ID && lw_marks_make_room_for_use(stack, phase)) {
         const uint32_t bits = LW_KEY_MARKER | (lw_counting_wants(phase) ? LW_KEY_GENERAL : 0);
-        node = lw_thread_add(thread, lw_key(parent->id, name->id | bits), parent, phase,
+        node = lw_thread_add(stack->thread, lw_key(parent->id, name->id | bits), parent, phase,
                              LW_METRIC_TIME, LW_KNOWN_EXTREMES | LW_KNOWN_SELF);
     }
     if (node && node->extras)
@@ -115,7 +120,7 @@ struct lw_node *lw_marks_node(struct lw_marker_stack *stack, struct lw_node *par
             LW_STORE(*site, id);
     }
     struct lw_node *node = lw_thread_find(stack->thread, lw_key(parent->id, id | LW_KEY_MARKER));
-    return node ? node : add_node(stack->thread, parent, lw_name_add(text, "a marker"));
+    return node ? node : add_node(stack, parent, lw_name_add(text, "a marker"));
 }
 
 static bool make_room(struct lw_marker_stack *stack)
@@ -184,8 +189,19 @@ static void charge_parent(const struct lw_mark *mark, uint64_t ticks)
         parent->inner_ticks = LW_MAX(parent->inner_ticks, mark->parent_inner_ticks + ticks);
 }
 
-static void record(struct lw_thread *thread, const struct lw_mark *mark, struct lw_moment end)
+/* A wait is no work of the markers round it, also where a phase of the program's lies between. */
+static void charge_across_phases(const struct lw_marker_stack *stack, const struct lw_mark *wait,
+                                 uint64_t ticks)
 {
+    for (const struct lw_mark *mark = wait;
+         mark > stack->marks.items && mark->node && !mark->overlaps; mark--)
+        if (mark[-1].is_timed && mark->node->parent != mark[-1].node)
+            mark[-1].node->inner_ticks += ticks;
+}
+
+static void record(struct lw_marker_stack *stack, const struct lw_mark *mark, struct lw_moment end)
+{
+    struct lw_thread *thread = stack->thread;
     struct lw_node *node = mark->node;
     const struct lw_call call =
         lw_node_call(node, thread->location, end.outside, end.ticks, mark->flags);
@@ -196,13 +212,16 @@ static void record(struct lw_thread *thread, const struct lw_mark *mark, struct 
     lw_tally_add(&thread->queue, node, &call);
     if (node->amounts)
         lw_amounts_commit(thread, node, call.context);
+    LW_STORE(stack->uses.items[node->phase].has_marker_call, true);
     charge_parent(mark, call.amount);
+    if (mark->flags & LW_FLAG_WAITING)
+        charge_across_phases(stack, mark, call.amount);
 }
 
 void lw_marks_close(struct lw_marker_stack *stack, struct lw_mark *mark, struct lw_moment end)
 {
     if (mark->is_timed)
-        record(stack->thread, mark, end);
+        record(stack, mark, end);
     const struct lw_mark *last = &stack->marks.items[--stack->marks.count];
     for (const struct lw_node *gone = mark->node; mark < last; mark++) {
         mark[0] = mark[1];

@@ -17,13 +17,19 @@ struct lw_mark {
     bool is_orphan; /* that one is on its path, so other tracks do not nest in it */
 };
 
+/* Who has used a path in one thread. The thread that stops a started marker may be another. */
+struct lw_path_use {
+    bool is_own; /* the program itself, so markers are barred from it */
+    bool has_marker_call;
+};
+
 /* It stays with its struct lw_thread. */
 struct lw_marker_stack {
     struct lw_thread *thread;
     struct lw_marker_stack *next;
     LW_ARRAY(struct lw_mark) marks;
-    uint64_t beyond;       /* open markers for which `marks` has no room */
-    LW_ARRAY(bool) is_own; /* by phase: the program itself has used that path */
+    uint64_t beyond;                   /* open markers for which `marks` has no room */
+    LW_ARRAY(struct lw_path_use) uses; /* by phase. It grows under the lock. */
 
     /* As a member of a team. Another thread may then close its marks, while it holds is_busy. */
     struct lw_marker_team *team;
@@ -60,8 +66,11 @@ struct lw_node *lw_marks_node(struct lw_marker_stack *stack, struct lw_node *par
 
 static inline bool lw_marks_are_barred(const struct lw_marker_stack *stack, uint32_t phase)
 {
-    return phase < stack->is_own.count && stack->is_own.items[phase];
+    return phase < stack->uses.count && LW_LOAD(stack->uses.items[phase].is_own);
 }
+
+/* Needs the lock. Every marker's node has room for its phase. */
+bool lw_marks_make_room_for_use(struct lw_marker_stack *stack, uint32_t phase);
 
 /* `node` may be NULL. `flags` are a sample's. */
 void lw_marks_open(struct lw_marker_stack *stack, const void *track, struct lw_node *node,

@@ -21,6 +21,7 @@ TEST(a_kokkos_program_gives_its_regions_kernels_copies_and_sections)
     assert_real(calls_of(report, "first/second"), 1);
     assert_contains(warning_of(report, "stray-marker"), "popRegion");
     assert_int_equal(count_warnings(report, NULL), 1);
+    assert_int_equal(count_warnings(measure("env COPY_A_COLUMN=1 ./app"), "strided-copy"), 1);
     /* This Kokkos throws if its option and its variable differ. */
     assert_contains(shell_ok("lapwing run -o own ./app --kokkos-tools-library=libm.so.6").err,
                     "the command names another tool");

@@ -30,6 +30,31 @@ TEST(every_form_of_message_names_its_range)
     assert_int_equal(count_warnings(report, NULL), 0);
 }
 
+TEST(ranges_with_payloads_pair_with_each_other_and_with_plain_ones)
+{
+    need_nvtx();
+    need_plain_build("the program is built without sanitizers");
+    if (shell("grep -q 'PAYLOAD_COMPATID 0x0104' " TEST_NVTX_INCLUDE "/nvtx3/nvToolsExtPayload.h")
+            .status != 0)
+        test_skip("these NVTX headers lack the payload extension of CUDA 13");
+    write_file("main.c",
+               "#include \"clock.h\"\n#include <nvtx3/nvToolsExtPayload.h>\n"
+               "int main(void) { use_own_clock(); nvtxRangePushA(\"step\");\n"
+               "nvtxRangePushA(\"io\"); pass_time(1); nvtxRangePopPayload(0, 0, 0);\n"
+               "nvtxRangePushPayload(0, 0, 0); pass_time(2); nvtxRangePop();\n"
+               "pass_time(4); nvtxRangePop(); nvtxDomainHandle_t d = nvtxDomainCreateA(\"d\");\n"
+               "nvtxRangeId_t id = nvtxRangeStartPayload(d, 0, 0); pass_time(8);\n"
+               "nvtxRangeEndPayload(d, id, 0, 0); return !nvtxDomainIsEnabled(d); }\n");
+    shell_ok(TEST_CC " main.c -o app -I" PROGRAMS " -I" TEST_NVTX_INCLUDE " -ldl" WITH_LAPWING);
+    shell_ok("lapwing run -q -o r ./app");
+    const json_t *report = report_of("r");
+    assert_real(total_of(report, "step"), 7);
+    assert_real(total_of(report, "step/io"), 1);
+    assert_real(total_of(report, "step/(payload)"), 2);
+    assert_real(total_of(report, "d:(payload)"), 8);
+    assert_int_equal(count_warnings(report, NULL), 0);
+}
+
 TEST(domains_overlap_without_growing_paths)
 {
     const char *turn = "domain=x pop push=a domain=y pop 1 push=b 1 ";
@@ -79,6 +104,42 @@ TEST(a_span_that_is_marked_both_ways_counts_once)
     assert_real(calls_of(report, "a/b"), 1);
     assert_real(figure_of(report, "a", "io:wchar", "calls"), 2);
     assert_real(figure_of(report, "a/c", "io:wchar", "calls"), 1);
+}
+
+TEST(a_started_range_round_a_phase_of_its_name_counts_once)
+{
+    json_t *report = play("start=a begin=a 1 end stop=0 start=b begin=b 2 end thread=stop=1");
+    assert_real(calls_of(report, "a"), 1);
+    assert_real(total_of(report, "a"), 1);
+    assert_real(total_of(report, "b"), 2);
+    assert_int_equal(count_warnings(report, NULL), 0);
+}
+
+TEST(ranges_that_came_before_a_phase_of_their_name_are_warned_of)
+{
+    assert_contains(warning_of(play("push=a 4 pop begin=a 1 end"), "shared-path"), "\"a\" is both");
+    assert_contains(warning_of(play("start=b 4 stop=0 begin=b 1 end"), "shared-path"), "\"b\"");
+}
+
+TEST(a_range_that_outlives_its_thread_is_on_the_timeline)
+{
+    need_nvtx();
+    shell_ok("lapwing run -q --timeline -o r nvtx_lapwing thread=push=lost");
+    assert_contains(shell_ok("lapwing export r --format trace").out, "lost (never ended)");
+}
+
+TEST(ranges_that_find_no_free_track_are_counted)
+{
+    need_nvtx();
+    need_plain_build("the program is built without sanitizers");
+    write_file("main.c", "#include \"clock.h\"\n#include <nvtx3/nvToolsExt.h>\n"
+                         "int main(void) { nvtxRangeId_t ids[300]; use_own_clock();\n"
+                         "for (int i = 0; i < 300; i++) ids[i] = nvtxRangeStartA(\"r\");\n"
+                         "for (int i = 0; i < 300; i++) pass_time(1), nvtxRangeEnd(ids[i]); }\n");
+    shell_ok(TEST_CC " main.c -o app -I" PROGRAMS " -I" TEST_NVTX_INCLUDE " -ldl" WITH_LAPWING);
+    assert_contains(
+        shell_ok("lapwing run -q --timeline -o r ./app && lapwing export r -f trace -o t.json").err,
+        "44 spans are drawn over others");
 }
 
 TEST(ranges_belong_to_the_repetition_in_which_they_begin)

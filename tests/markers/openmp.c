@@ -84,6 +84,16 @@ TEST(a_task_that_runs_at_a_barrier_is_no_wait)
     assert_real(total_of(report, barrier_in(only_region(report))), 0);
 }
 
+TEST(a_barrier_inside_a_phase_is_no_work_of_the_region)
+{
+    compile("clang -g");
+    json_t *report = measure("./app inner");
+    const char *region = region_at("barrier_in_phase", "INNER");
+    const double waited = total_of(report, "sweep/omp barrier");
+    assert_real(total_of(report, region), 2 * 50);
+    assert_real(figure_of(report, region, "time", "self"), 2 * 50 - waited);
+}
+
 TEST(workers_phases_lie_where_the_first_threads_do)
 {
     compile("clang");
@@ -199,6 +209,35 @@ TEST(a_function_whose_name_ends_in_operator_keeps_its_name)
                            "int main() { apply_operator(0, 0); }\n");
     shell_ok("clang++ -g -fopenmp -Wl,--no-as-needed main.cpp -o app");
     assert_string_equal(only_region(measure("./app")), "omp parallel apply_operator (main.cpp:2)");
+}
+
+TEST(operators_qualifiers_and_unnamed_scopes_leave_a_clean_name)
+{
+    need_llvm();
+    write_file("main.cpp",
+               "#include <cstdlib>\n#define WORK _Pragma(\"omp parallel num_threads(2)\") {}\n"
+               "namespace ns { namespace { struct S {\n"
+               "S() { WORK }\n"
+               "void get() const & { WORK }\n"
+               "operator unsigned int() const { WORK return 0; }\n"
+               "void operator[](int) { WORK }\n"
+               "template <class T> void operator<<(T) && { WORK }\n"
+               "static void *operator new(size_t size) { WORK return malloc(size); }\n"
+               "}; } }\n"
+               "template <class T> auto solve(T x) -> decltype(x + 1) { WORK return x; }\n"
+               "int main() { ns::S *s = new ns::S; s->get(); (*s)[0]; ns::S() << 1;\n"
+               "return solve(0) + (unsigned)*s; }\n");
+    shell_ok("clang++ -g -w -fopenmp -Wl,--no-as-needed main.cpp -o app");
+    const json_t *report = measure("./app");
+    const char *const names[] = {"ns::S::S (main.cpp:4)",
+                                 "ns::S::get (main.cpp:5)",
+                                 "ns::S::operator unsigned int (main.cpp:6)",
+                                 "ns::S::operator[] (main.cpp:7)",
+                                 "ns::S::operator<< (main.cpp:8)",
+                                 "ns::S::operator new (main.cpp:9)",
+                                 "solve (main.cpp:11)"};
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
+        assert_contains(json_text(report), text_of("\"omp parallel %s\"", names[i]));
 }
 
 TEST(a_program_from_gcc_has_regions_only_on_llvms_runtime)

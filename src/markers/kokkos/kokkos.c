@@ -39,6 +39,17 @@ void kokkosp_pop_profile_region(void)
                       "a Kokkos popRegion is ignored: its thread has no open region");
 }
 
+/* Kokkos copies by a kernel where a view has gaps, or the layouts differ. It tells no more. */
+static void check_for_strides(const char *name)
+{
+    static const char copier[] = "Kokkos::ViewCopy";
+    if (name && strncmp(name, copier, sizeof copier - 1) == 0 &&
+        lw_marker_depth(&tracks.copies) > 0)
+        lw_layer_warn("strided-copy",
+                      "a deep_copy with a Kokkos::ViewCopy inside may be of a strided view; its "
+                      "bytes then include the source's gaps, and its throughput is too high");
+}
+
 static void begin_kernel(const char *name, uint32_t device, uint64_t *id)
 {
     const uint32_t type = device >> LW_KOKKOS_TYPE_SHIFT;
@@ -48,6 +59,7 @@ static void begin_kernel(const char *name, uint32_t device, uint64_t *id)
         lw_layer_warn("launch-times",
                       "the times of Kokkos kernels on a device are those of their launches; "
                       "LAPWING_KOKKOS_FENCE=1 waits for each kernel, at the cost of their overlap");
+    check_for_strides(name);
     *id = 0;
     lw_marker_push(&tracks.kernels, NULL, or_else(name, "(unnamed)"), 0);
 }

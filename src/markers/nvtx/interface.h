@@ -31,6 +31,13 @@ enum {
     LW_NVTX_DOMAIN_CREATE_A = 12,
     LW_NVTX_DOMAIN_CREATE_W = 13,
 
+    LW_NVTX_PAYLOAD_MODULE = 2,
+    LW_NVTX_PAYLOAD_LAYOUT = 0x0104,
+    LW_NVTX_PAYLOAD_PUSH = 3,
+    LW_NVTX_PAYLOAD_POP = 4,
+    LW_NVTX_PAYLOAD_START = 5,
+    LW_NVTX_PAYLOAD_END = 6,
+
     LW_NVTX_NARROW = 1,
     LW_NVTX_WIDE = 2,
     LW_NVTX_REGISTERED = 3
@@ -51,6 +58,19 @@ struct lw_nvtx_callbacks {
     size_t size;
     /* Gives the addresses of the caller's function pointers. */
     int (*get_module)(int module, lw_nvtx_function ***table, unsigned *count);
+};
+
+/* An extension's function pointers. */
+struct lw_nvtx_segment {
+    size_t id, count;
+    intptr_t *slots;
+};
+
+/* The first members of an extension's description. */
+struct lw_nvtx_extension {
+    uint16_t version, size, module, layout;
+    size_t segment_count;
+    struct lw_nvtx_segment *segments;
 };
 
 #endif

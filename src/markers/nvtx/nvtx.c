@@ -8,6 +8,8 @@
 #include <wchar.h>
 
 #define UNNAMED "(unnamed)"
+/* Such a range has its message among its payloads, laid out by a schema of the program's. */
+#define IN_PAYLOAD ((struct message){LW_NVTX_NARROW, "(payload)"})
 
 struct message {
     int32_t type;
@@ -195,5 +197,47 @@ int InitializeInjectionNvtx2(const void *(*get_table)(uint32_t id))
             handlers[i].place < count && table[handlers[i].place])
             *table[handlers[i].place] = handlers[i].function;
     }
+    return 1;
+}
+
+static int payload_push(const struct lw_label *domain, const void *payloads, size_t count)
+{
+    (void)payloads, (void)count;
+    return push(domain, IN_PAYLOAD);
+}
+
+static int payload_pop(const struct lw_label *domain, const void *payloads, size_t count)
+{
+    (void)payloads, (void)count;
+    return domain_pop(domain);
+}
+
+static uint64_t payload_start(const struct lw_label *domain, const void *payloads, size_t count)
+{
+    (void)payloads, (void)count;
+    return start(domain, IN_PAYLOAD);
+}
+
+static void payload_end(const struct lw_label *domain, uint64_t id, const void *payloads,
+                        size_t count)
+{
+    (void)payloads, (void)count;
+    domain_end(domain, id);
+}
+
+/* These pair with the plain calls too. NVTX turns off whatever is left unset. */
+LW_ENTRY_POINT int InitializeInjectionNvtxExtension(const struct lw_nvtx_extension *extension);
+
+int InitializeInjectionNvtxExtension(const struct lw_nvtx_extension *extension)
+{
+    if (extension->module != LW_NVTX_PAYLOAD_MODULE ||
+        extension->layout != LW_NVTX_PAYLOAD_LAYOUT || extension->segment_count == 0 ||
+        extension->segments->count <= LW_NVTX_PAYLOAD_END)
+        return 1;
+    intptr_t *slots = extension->segments->slots;
+    slots[LW_NVTX_PAYLOAD_PUSH] = (intptr_t)payload_push;
+    slots[LW_NVTX_PAYLOAD_POP] = (intptr_t)payload_pop;
+    slots[LW_NVTX_PAYLOAD_START] = (intptr_t)payload_start;
+    slots[LW_NVTX_PAYLOAD_END] = (intptr_t)payload_end;
     return 1;
 }

@@ -32,14 +32,40 @@ static bool ends_in_operator(const char *start, const char *end)
     return end - word == 8 && memcmp(word, "operator", 8) == 0;
 }
 
+/* Of what follows the keyword and would pass for brackets or a result: "()", "<<", " new[]". */
+static size_t operator_size(const char *text)
+{
+    if (*text == '(' || *text == '[')
+        return text[1] ? 2 : 1;
+    return *text == ' ' ? strcspn(text, "(<") : strspn(text, "<>=-");
+}
+
+/* Of a method's qualifier, with the space before it. */
+static size_t qualifier_size(const char *text)
+{
+    static const char *const qualifiers[] = {" const", " volatile", " &&", " &"};
+    for (size_t i = 0; i < sizeof qualifiers / sizeof *qualifiers; i++) {
+        const size_t size = strlen(qualifiers[i]);
+        if (strncmp(text, qualifiers[i], size) == 0 && strchr(" :", text[size]))
+            return size;
+    }
+    return 0;
+}
+
+/* Anonymous namespaces and lambdas go with their brackets, and leave "::" twice. */
+static bool is_spare_colon(const char *start, const char *end, char next)
+{
+    return next == ':' && (end == start || (end - start >= 2 && memcmp(end - 2, "::", 2) == 0));
+}
+
 /* "void ns::f<int>(int) const" becomes "ns::f". Arguments can run to pages. */
 static void shorten(char *name)
 {
     char *out = name;
     int depth = 0;
     for (const char *at = name; *at; at++) {
-        if (depth == 0 && strchr("(<>-", *at) && ends_in_operator(name, out)) {
-            const size_t size = *at == '(' ? 2 : strspn(at, "<>=-");
+        const size_t size = depth == 0 && ends_in_operator(name, out) ? operator_size(at) : 0;
+        if (size > 0) {
             memmove(out, at, size);
             out += size;
             at += size - 1;
@@ -48,11 +74,11 @@ static void shorten(char *name)
         } else if (strchr(">)]}", *at)) {
             depth -= depth > 0;
         } else if (depth == 0 && *at == ' ') {
-            if (at == name || at[-1] == ')' || at[1] == '[')
-                at += strspn(at + 1, "constvlaie&"); /* the qualifiers of a method */
-            else if (at[1] != '<')
+            if (qualifier_size(at) > 0)
+                at += qualifier_size(at) - 1;
+            else if (at[1] != '<' && at[1] != '[')
                 out = name; /* that was the type of the result */
-        } else if (depth == 0 && (*at != ':' || out != name)) {
+        } else if (depth == 0 && !is_spare_colon(name, out, *at)) {
             *out++ = *at;
         }
     }

@@ -28,6 +28,11 @@ static double solve(int size)
 int main(int argc, char **argv)
 {
     Kokkos::ScopeGuard guard(argc, argv);
+    if (getenv("COPY_A_COLUMN")) {
+        Kokkos::View<double **, Kokkos::LayoutRight> matrix("matrix", 10, 10);
+        Kokkos::deep_copy(Kokkos::View<double *>("column", 10),
+                          Kokkos::subview(matrix, Kokkos::ALL, 3));
+    }
     Kokkos::Profiling::popRegion(); // one too many
     return solve(1000) != 2000;
 }

@@ -4,6 +4,7 @@
 #include <omp.h>
 #include <sched.h>
 #include <string.h>
+#include <unistd.h>
 
 static volatile int touched;
 
@@ -54,6 +55,25 @@ static void task(void)
         while (!__atomic_load_n(&is_done, __ATOMIC_SEQ_CST))
             sched_yield();
     }
+}
+
+/* Time passes once the second thread has had a while to reach the barrier inside its phase. */
+__attribute__((noinline)) static void barrier_in_phase(void)
+{
+    int has_arrived = 0;
+#pragma omp parallel num_threads(2) shared(has_arrived) /* INNER */
+    {
+        LW_SCOPE("sweep");
+        if (omp_get_thread_num() == 0) {
+            while (!__atomic_load_n(&has_arrived, __ATOMIC_SEQ_CST))
+                sched_yield();
+            usleep(50000);
+            pass_time(50);
+        }
+        __atomic_store_n(&has_arrived, 1, __ATOMIC_SEQ_CST);
+#pragma omp barrier
+    }
+    touched = 1;
 }
 
 static void unusual(void)
@@ -119,6 +139,8 @@ int main(int argc, char **argv)
         own_phases();
     else if (strcmp(scene, "task") == 0)
         task();
+    else if (strcmp(scene, "inner") == 0)
+        barrier_in_phase();
     else if (strcmp(scene, "split") == 0)
         split_phase();
     else if (strcmp(scene, "adopt") == 0)
