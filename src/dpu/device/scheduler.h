@@ -29,7 +29,9 @@ enum lapse {
     LAPSE_OVERRUN,
     LAPSE_NULL_MUTEX,
     LAPSE_FOREIGN_UNLOCK,
-    LAPSE_INSTRUCTIONS
+    LAPSE_INSTRUCTIONS,
+    LAPSE_TIMED_SWITCH,
+    LAPSE_HELD_MUTEX
 };
 
 struct tasklet {
@@ -47,6 +49,7 @@ struct scheduler {
     uint32_t calls_left; /* until the current tasklet makes way, in case it polls */
     uint64_t resumed_ns;
     uint8_t null_mutex;
+    bool has_booted;            /* the first tasklet of this launch has begun */
     volatile int is_in_program; /* rather than in the runtime, which a tick must not interrupt */
     volatile int has_called;    /* since the last tick */
 };

@@ -108,6 +108,16 @@ static const char *read_memories(const struct file *file, struct image *image)
     return is_sound ? NULL : DAMAGED;
 }
 
+/* One in a section of the program's own naming, or thread-local. The runtime's are in the usual. */
+static bool is_outsider(const struct file *file, Elf64_Sym symbol)
+{
+    const Elf64_Shdr section = section_at(file, symbol.st_shndx);
+    const char *name = text_at(file, file->header.e_shstrndx, section.sh_name);
+    return symbol.st_size > 0 && (section.sh_flags & SHF_WRITE) && strcmp(name, ".bss") != 0 &&
+           strncmp(name, ".data", strlen(".data")) != 0 &&
+           strncmp(name, ".dpu.", strlen(".dpu.")) != 0;
+}
+
 static const char *read_variables(const struct file *file, struct image *image)
 {
     const Elf64_Shdr table = section_named(file, ".symtab");
@@ -122,6 +132,8 @@ static const char *read_variables(const struct file *file, struct image *image)
         memcpy(&symbol, file->data + table.sh_offset + i * sizeof symbol, sizeof symbol);
         const struct range range = {symbol.st_value, symbol.st_size};
         const bool is_in_mram = lies_in(range, image->mram);
+        if (is_outsider(file, symbol))
+            image->outsider = text_at(file, table.sh_link, symbol.st_name);
         if (ELF64_ST_TYPE(symbol.st_info) != STT_OBJECT ||
             !(is_in_mram || lies_in(range, image->wram)))
             continue;

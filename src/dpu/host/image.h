@@ -22,6 +22,7 @@ struct image {
     size_t mram_value_bytes;
     struct variable *variables; /* the caller frees these, also after a failure */
     size_t variable_count;
+    const char *outsider; /* a variable that is in neither memory, or NULL */
 };
 
 /* Gives what is wrong with the file, or NULL. The image points into it. */

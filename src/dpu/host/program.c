@@ -60,6 +60,11 @@ static dpu_error_t examine(struct dpu_program_t *program)
         return REFUSE(DPU_ERR_ELF_INVALID_FILE, "dpu_load: %s %s", program->name, objection);
     TRY(check_limits(program));
     mark_variable_ends(program);
+    static bool has_told;
+    if (program->image.outsider && !__atomic_exchange_n(&has_told, true, __ATOMIC_RELAXED))
+        lw_tell("%s: \"%.100s\" is thread-local or in a section of its own, so DPUs share it here; "
+                "make it a plain or __mram variable",
+                program->name, program->image.outsider);
     return DPU_OK;
 }
 

@@ -1,0 +1,71 @@
+/* What each DPU has for itself, and what lasts from one launch to the next. */
+#include "machine.h"
+
+#include <stdlib.h>
+
+static void compile(const char *compiler, const char *options, const char *source)
+{
+    need_program(compiler);
+    shell_ok("LAPWING_DPU_CC=%s lapwing dpu dpu-upmem-dpurte-clang -O2 %s -o task %s", compiler,
+             options, source);
+}
+
+TEST(each_dpu_has_its_own_statics_of_templates_and_inline_functions)
+{
+    write_file("task.cpp",
+               "extern \"C\" {\n#include <defs.h>\n#include <mram.h>\n}\n"
+               "__host uint32_t sum;\n__mram_noinit uint64_t large[100000];\n"
+               "inline uint32_t loose;\n"
+               "inline uint32_t &local() { static uint32_t count; return count; }\n"
+               "template <class T> struct box { static T count; };\n"
+               "template <class T> T box<T>::count;\n"
+               "int main() { sum = ++loose + 10 * ++local() + 100 * ++box<uint32_t>::count; }\n");
+    setenv("LAPWING_DPU_THREADS", "1", 1);
+    const struct dpu_set_t set = allocate(3);
+    static const char *const compilers[] = {"g++", "clang++"};
+    for (size_t i = 0; i < 2; i++) {
+        compile(compilers[i], "-std=c++17", "task.cpp");
+        assert_string_equal(SAID(dpu_load(set, "task", NULL), DPU_OK), "");
+        for (uint32_t launch = 1; launch <= 2; launch++) {
+            assert_ok(dpu_launch(set, DPU_SYNCHRONOUS));
+            assert_int_equal(number_of(dpu_at(set, 2), "sum"), 111 * launch);
+        }
+    }
+}
+
+TEST(a_variable_that_dpus_would_share_is_warned_of)
+{
+    write_file("task.c", "#include <defs.h>\n__section(\".mine\") int stray = 1;\n"
+                         "int main() { stray++; }\n");
+    compile("cc", "", "task.c");
+    const struct dpu_set_t set = allocate(2);
+    assert_contains(SAID(dpu_load(set, "task", NULL), DPU_OK), "\"stray\" is");
+}
+
+TEST(each_launch_finds_the_mutexes_free_and_the_variables_kept)
+{
+    write_file("task.c", "#include <defs.h>\n#include <mutex_pool.h>\n"
+                         "MUTEX_INIT(election);\nMUTEX_POOL_INIT(pool, 4);\nATOMIC_BIT_INIT(bit);\n"
+                         "__host uint32_t leaders;\n"
+                         "int main() { leaders += mutex_trylock(election);\n"
+                         "leaders += 100 * mutex_trylock(&ATOMIC_BIT_GET(bit));\n"
+                         "mutex_pool_lock(&pool, me()); }\n");
+    compile("cc", "-DNR_TASKLETS=4", "task.c");
+    const struct dpu_set_t dpu = loaded(1, "task");
+    assert_string_equal(SAID(dpu_launch(dpu, DPU_SYNCHRONOUS), DPU_OK), "");
+    assert_contains(SAID(dpu_launch(dpu, DPU_SYNCHRONOUS), DPU_OK), "left a mutex locked");
+    assert_ok(dpu_launch(dpu, DPU_SYNCHRONOUS));
+    assert_int_equal(number_of(dpu, "leaders"), 303);
+}
+
+TEST(a_timed_switch_under_a_seed_is_warned_of)
+{
+    need_signals();
+    /* Whichever runs first spins until the other has run. */
+    write_file("task.c", "#include <defs.h>\nvolatile int arrived[2];\n"
+                         "int main() { arrived[me()] = 1; while (!arrived[1 - me()]); }\n");
+    compile("cc", "-DNR_TASKLETS=2", "task.c");
+    setenv("LAPWING_DPU_SEED", "7", 1);
+    const struct dpu_set_t dpu = loaded(1, "task");
+    assert_contains(SAID(dpu_launch(dpu, DPU_SYNCHRONOUS), DPU_OK), "may not give the same order");
+}
