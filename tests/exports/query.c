@@ -21,6 +21,16 @@ TEST(a_result_is_aligned_text_or_csv_or_json)
     assert_int_equal(json_array_size(parse_json(query("-f json", "SELECT 1 WHERE 0").out)), 0);
 }
 
+TEST(a_result_without_flags_is_followed_by_those_of_its_inputs)
+{
+    write_file("in.csv", "benchmark,metric,value,flags\nREAL,t,1,\nMODEL,t,2,emulated\n");
+    assert_contains(shell_ok("lapwing query in.csv 'SELECT max(value) FROM samples'").err,
+                    "flagged emulated;");
+    assert_string_equal(shell_ok("lapwing query in.csv 'SELECT * FROM samples'").err, "");
+    assert_string_equal(
+        shell_ok("lapwing query in.csv --benchmark REAL 'SELECT value FROM samples'").err, "");
+}
+
 TEST(the_added_aggregates_agree_with_their_definitions)
 {
     const json_t *rows = parse_json(

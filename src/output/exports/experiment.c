@@ -159,7 +159,8 @@ bool lw_experiment_gather(struct lw_experiment *experiment, const struct lw_expo
         if (!add_cells(experiment, dataset, x))
             lw_table_warn(export->table, "cases-left-out",
                           "cases that lack one of the numeric parameters are left out, since "
-                          "Extra-P needs all; export each --benchmark by itself");
+                          "Extra-P needs all; export each --benchmark by itself, and set each "
+                          "parameter in all of its cases");
     free(x);
     lw_array_sort(&experiment->cells, compare_cells);
     return experiment->cells.count > 0 ||

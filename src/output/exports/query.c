@@ -108,8 +108,28 @@ static bool explain_failure(sqlite3 *database, const struct lw_result *result, d
     return fail_with_schema(database, error);
 }
 
-static bool run(sqlite3 *database, const struct lw_query *query, double timeout_s, FILE *out,
-                struct lw_error *error)
+/* A result shows only what was selected. The table has a sample with each set of flags. */
+static void warn_of_flags(const struct lw_export *export, const struct lw_result *result)
+{
+    for (int i = 0; i < result->columns; i++)
+        if (sqlite3_stricmp(sqlite3_column_name(result->statement, i), "flags") == 0)
+            return;
+    uint32_t flags = 0;
+    LW_EACH(sample, &export->table->samples)
+        if (lw_export_has(export, sample))
+            flags |= sample->flags & ~(uint32_t)(LW_REPETITION_FLAGS | LW_FLAG_WAITING);
+    struct lw_buffer names = {0};
+    lw_flags_add(&names, flags);
+    if (flags != 0)
+        lw_table_warn(
+            export->table, "flagged-samples",
+            "samples of these inputs are flagged %s; select the column flags to see which",
+            lw_buffer_text(&names));
+    lw_buffer_free(&names);
+}
+
+static bool run(sqlite3 *database, const struct lw_query *query, const struct lw_export *export,
+                double timeout_s, FILE *out, struct lw_error *error)
 {
     lw_aggregates_register(database);
     sqlite3_limit(database, SQLITE_LIMIT_ATTACHED, 0);
@@ -121,6 +141,7 @@ static bool run(sqlite3 *database, const struct lw_query *query, double timeout_
     bool done = prepare(database, query->sql, &result, error) &&
                 (!query->format->needs_distinct_names || lw_result_check_names(&result, error));
     if (done) {
+        warn_of_flags(export, &result);
         lw_result_step(&result);
         if (result.status == SQLITE_ROW || result.status == SQLITE_DONE)
             query->format->write(&result);
@@ -140,7 +161,7 @@ bool lw_query_run(const struct lw_query *query, const struct lw_export *export, 
     struct lw_database database;
     const bool done =
         lw_database_build(&database, export, strcasestr(query->sql, "call_lengths"), error) &&
-        run(database.connection, query, timeout_s, out, error);
+        run(database.connection, query, export, timeout_s, out, error);
     lw_database_close(&database);
     return done;
 }
