@@ -38,6 +38,14 @@ TEST(a_slot_out_of_range_is_reported)
     assert_contains(warning_of(report, "timer-stop"), "not running");
 }
 
+TEST(timers_that_share_a_name_are_warned_of_and_a_zeroed_slot_is_no_time)
+{
+    const char *out = shell_ok("lapwing run -o r dpu_timer struct").out;
+    assert_contains(out, " timer0_us=nan timer1_us=");
+    assert_int_equal(count_in(out, "nan"), 1);
+    assert_lacks(warning_of(report_of("r"), "timer-name"), "of this kind");
+}
+
 TEST(the_timer_with_one_slot_takes_its_variables_name)
 {
     assert_true(strtod(shell_ok("lapwing run -o r dpu_timer").out, NULL) >= 0.002);

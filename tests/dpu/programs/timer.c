@@ -58,6 +58,20 @@ static void reuse(Timer *timer)
     printf("%zu\n", sizeof *timer / 8 + 1);
 }
 
+static void use_members(void)
+{
+    static struct {
+        Timer up, down;
+    } both;
+    start(&both.up, 0, 0);
+    stop(&both.up, 0);
+    start(&both.up, 1, 0);
+    stop(&both.up, 1);
+    start(&both.down, 1, 0);
+    stop(&both.down, 1);
+    printall(&both.down, 1);
+}
+
 int main(int argc, char **argv)
 {
     Timer clock;
@@ -67,6 +81,8 @@ int main(int argc, char **argv)
         usleep(2000);
         stopTimer(&clock);
         printf("%f\n", (double)getElapsedTime(clock));
+    } else if (argv[1][0] == 's') {
+        use_members();
     } else if (argv[1][0] == 'r') {
         reuse(&clock);
     } else {

@@ -187,6 +187,25 @@ LW_PRIM_FUNCTION_ struct lw_prim_slot_ *lw_prim_slot_(Timer *timer, int index, c
     return NULL;
 }
 
+/* &x.up and &x.down both give the name x. `word` and `rest` are parts of a literal. */
+LW_PRIM_FUNCTION_ void lw_prim_check_namesakes_(const char *word, const char *rest)
+{
+    static __thread const char *words[16];
+    const size_t length = (size_t)(rest - word);
+    if (*rest != '.' && *rest != '-' && *rest != '[')
+        return;
+    int i = 0;
+    while (i < 15 && words[i] &&
+           !(strncmp(words[i], word, length) == 0 && words[i][length] &&
+             strchr(".-[", words[i][length])))
+        i++;
+    if (!words[i])
+        words[i] = word;
+    else if (i < 15 && strcmp(words[i], word) != 0)
+        lw_prim_warn_("timer-name", "timers in one struct or array take its name, so their slots "
+                                    "add up in the same phases; give each a variable of its own");
+}
+
 /* From the arguments as they are written, such as "&timer" and "TMR_KERNEL". */
 LW_PRIM_FUNCTION_ void lw_prim_name_(struct lw_prim_slot_ *slot, int index, const char *timer_text,
                                      const char *slot_text)
@@ -200,6 +219,7 @@ LW_PRIM_FUNCTION_ void lw_prim_name_(struct lw_prim_slot_ *slot, int index, cons
         for (char *c = slot->name; *c; c++)
             *c = (char)tolower((unsigned char)*c);
     } else if (!slot->name[0]) {
+        lw_prim_check_namesakes_(word, word + length);
         snprintf(slot->name, sizeof slot->name, index < 0 ? "%.*s" : "%.*s_%d",
                  length < 32 ? (int)length : 32, word, index);
     }
@@ -278,7 +298,9 @@ LW_PRIM_FUNCTION_ void lw_prim_print_(Timer *timer, int index, int reps, const c
 LW_PRIM_FUNCTION_ void printall(Timer *timer, int last)
 {
     for (int i = 0; i <= last && lw_prim_slot_(timer, i, "printall"); i++)
-        printf(" timer%d_us=%f", i, timer->time[i]);
+        printf(" timer%d_us=%f", i,
+               timer->lw_slots_[i].has_run || timer->time[i] > 0 ? timer->time[i]
+                                                                 : __builtin_nan(""));
     printf("\n");
 }
 
