@@ -62,6 +62,12 @@ struct lw_pending *lw_pending_beside_(const struct lw_pending *other, const char
     return pending;
 }
 
+bool lw_pending_is_here_(const struct lw_pending *pending)
+{
+    return !pending ||
+           (pending->context == lw_intake_context() && pending->parent == (uint32_t)lw_parent());
+}
+
 static void add_up_to_most(uint64_t *sum, uint64_t count)
 {
     if (__builtin_add_overflow(*sum, count, sum))

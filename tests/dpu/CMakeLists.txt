@@ -21,6 +21,11 @@ lapwing_test_program(dpu_offload programs/offload.c)
 lapwing_dpu_host(dpu_offload EMULATED)
 target_link_libraries(dpu_offload PRIVATE lapwing)
 
+lapwing_test_program(dpu_company programs/company.c)
+lapwing_dpu_host(dpu_company EMULATED)
+target_link_libraries(dpu_company PRIVATE lapwing Threads::Threads)
+add_dependencies(test_dpu dpu_company)
+
 lapwing_test_program(dpu_unaware programs/unaware.c)
 lapwing_dpu_host(dpu_unaware EMULATED)
 add_dependencies(test_dpu dpu_unaware)

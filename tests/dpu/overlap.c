@@ -186,3 +186,30 @@ TEST(laps_left_from_an_earlier_launch_are_not_taken_for_those_under_way)
     assert_real(figure_of(report, "work", "cycles", "median"), 3 * 3500);
     assert_real(calls_of(report, "work"), 70 * 3 * 2);
 }
+
+#define COMPANY "dpu_company " PROGRAM("acts")
+
+TEST(launches_of_two_threads_each_get_their_own_dma)
+{
+    need_signals();
+    const json_t *report = layered(COMPANY " synchronous");
+    assert_real(total_of(report, "slow/kernel", "dpu:dma_transfers"), 8);
+    assert_real(total_of(report, "quick/kernel", "dpu:dma_transfers"), 3 * 8);
+    assert_int_equal(count_warnings(report, NULL), 0);
+}
+
+TEST(an_asynchronous_kernel_does_not_take_the_time_of_another_threads)
+{
+    need_signals();
+    const json_t *report = layered(COMPANY " asynchronous");
+    assert_real(total_of(report, "slow/kernel", "dpu:dma_transfers"), 8);
+    assert_real(total_of(report, "quick/kernel", "dpu:dma_transfers"), 3 * 8);
+    assert_contains(why_missing(report, "quick/kernel"), "another thread's launch");
+}
+
+TEST(launches_that_join_a_kernel_of_another_repetition_are_warned_of)
+{
+    need_signals();
+    assert_contains(warning_of(layered(COMPANY " repetitions"), "dpu-launches-overlap"),
+                    "(2 of this kind)");
+}

@@ -338,3 +338,16 @@ void lw_dpu_get_totals(struct lw_dpu_totals *copy)
     memcpy(copy, &totals, totals.size);
     pthread_mutex_unlock(&lock);
 }
+
+void lw_dpu_get_dma_(struct dpu_set_t set, uint64_t *transfers, uint64_t *bytes)
+{
+    *transfers = *bytes = 0;
+    if (!lw_set_is_live(set))
+        return;
+    pthread_mutex_lock(&lock);
+    EACH_DPU(dpu, set) {
+        *transfers += dpu->reads.transfers + dpu->writes.transfers;
+        *bytes += dpu->reads.bytes + dpu->writes.bytes;
+    }
+    pthread_mutex_unlock(&lock);
+}

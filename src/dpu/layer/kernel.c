@@ -3,11 +3,11 @@
 #include "../clock.h"
 #include "backlog.h"
 #include "callback.h"
+#include "dma.h"
 #include "energy.h"
 #include "library.h"
 #include "span.h"
 
-#include <dpu_emulation.h>
 #include <pthread.h>
 #include <unistd.h>
 
@@ -20,7 +20,12 @@ enum {
 #define SHARED_QUEUE "the kernel shared a queue with transfers or callbacks; their time is in sync"
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static struct lw_dpu_totals recorded;
+/* The synchronous launches that are calls of their own. Another thread may begin `kernel` beside
+ * them. */
+static struct {
+    uint32_t under_way;
+    uint64_t last_end_ns;
+} alone;
 /* The launches that overlap one another. */
 static struct {
     bool is_under_way;
@@ -33,29 +38,7 @@ static struct {
     const char *missing;
 } kernel;
 
-static struct lw_dpu_totals read_totals(void)
-{
-    struct lw_dpu_totals totals = {.size = sizeof totals};
-    REAL(lw_dpu_get_totals)(&totals);
-    return totals;
-}
-
 /* Needs the lock, as all do that do not take it. */
-static void add_dma(struct lw_pending *phase)
-{
-    if (!lw_library_is_emulated())
-        return;
-    const struct lw_dpu_totals now = read_totals();
-    lw_pending_count_(phase, "dpu:dma_transfers", "", 1,
-                      now.dma_reads + now.dma_writes - recorded.dma_reads - recorded.dma_writes,
-                      NULL);
-    lw_pending_count_(phase, "dpu:dma_bytes", "B", 1,
-                      now.dma_read_bytes + now.dma_write_bytes - recorded.dma_read_bytes -
-                          recorded.dma_write_bytes,
-                      NULL);
-    recorded = now;
-}
-
 static void give_up(const char *reason)
 {
     if (kernel.is_under_way && !kernel.missing)
@@ -65,7 +48,7 @@ static void give_up(const char *reason)
 static void end(uint64_t end_ns)
 {
     lw_energy_stop(kernel.energy, kernel.phase, kernel.missing);
-    add_dma(kernel.phase);
+    lw_dma_add_rest(kernel.phase);
     if (kernel.missing)
         lw_pending_fail(kernel.phase, kernel.missing);
     else
@@ -78,9 +61,12 @@ static void settle(void)
     if (!kernel.is_under_way || kernel.launching > 0)
         return;
     if (lw_library_is_emulated()) {
-        const struct lw_dpu_totals totals = read_totals();
-        if (totals.running_dpus == 0)
-            end(totals.last_end_ns);
+        const struct lw_dpu_totals totals = lw_library_totals();
+        if (totals.running_dpus > 0 || alone.under_way > 0)
+            return;
+        if (alone.last_end_ns >= totals.last_end_ns)
+            give_up("an asynchronous kernel ended while another thread's launch was under way");
+        end(totals.last_end_ns);
     } else if (!lw_backlog_has_launches()) {
         if (kernel.unseen_ns > TOLERANCE_NS &&
             kernel.unseen_ns > (kernel.seen_ns - kernel.start_ns) / TOLERANCE_PARTS)
@@ -206,6 +192,15 @@ static void begin(void)
     kernel.start_ns = kernel.seen_ns = lw_dpu_now_ns();
 }
 
+static void join(void)
+{
+    if (!lw_callback_origin() && !lw_pending_is_here_(kernel.phase))
+        lw_device_warn_("dpu-launches-overlap",
+                        "a launch overlapped one of another phase or repetition, so both are one "
+                        "call of `kernel` there; laps time each on its DPUs");
+    look();
+}
+
 /* Lets go of the lock for the call, which may wait for a callback that needs it. */
 static dpu_error_t launch_overlapping(struct dpu_set_t set, dpu_launch_policy_t policy)
 {
@@ -215,7 +210,7 @@ static dpu_error_t launch_overlapping(struct dpu_set_t set, dpu_launch_policy_t 
     if (is_first)
         begin();
     else
-        look();
+        join();
     if (waits_for_jobs)
         give_up(SHARED_QUEUE);
     kernel.launching++;
@@ -239,8 +234,12 @@ static dpu_error_t launch_overlapping(struct dpu_set_t set, dpu_launch_policy_t 
     return status;
 }
 
+/* This lets go of the lock too. */
 static dpu_error_t launch_alone(struct dpu_set_t set, dpu_launch_policy_t policy)
 {
+    const struct dma before = lw_dma_of(set);
+    alone.under_way++;
+    pthread_mutex_unlock(&lock);
     struct lw_pending *amounts = lw_span_pending(PHASE_KERNEL);
     const struct energy_span energy = lw_energy_start();
     lw_span_begin(PHASE_KERNEL);
@@ -248,9 +247,12 @@ static dpu_error_t launch_alone(struct dpu_set_t set, dpu_launch_policy_t policy
     lw_span_end(PHASE_KERNEL, 0);
     lw_energy_stop(energy, amounts, NULL);
     pthread_mutex_lock(&lock);
-    add_dma(amounts);
-    pthread_mutex_unlock(&lock);
+    lw_dma_add_since(amounts, set, before);
     lw_pending_drop_(amounts);
+    alone.under_way--;
+    alone.last_end_ns = lw_dpu_now_ns();
+    if (lw_library_is_emulated())
+        settle();
     return status;
 }
 
@@ -261,11 +263,7 @@ dpu_error_t lw_kernel_launch(struct dpu_set_t set, dpu_launch_policy_t policy)
     settle();
     const bool has_company = kernel.is_under_way || lw_backlog_has(set, JOB_OTHER);
     const bool overlaps = policy == DPU_ASYNCHRONOUS || (has_company && !passes_queue());
-    if (!overlaps) {
-        pthread_mutex_unlock(&lock);
-        return launch_alone(set, policy);
-    }
-    const dpu_error_t status = launch_overlapping(set, policy);
+    const dpu_error_t status = (overlaps ? launch_overlapping : launch_alone)(set, policy);
     pthread_mutex_unlock(&lock);
     return status;
 }

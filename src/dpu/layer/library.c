@@ -1,7 +1,6 @@
 #include "library.h"
 
 #include <dlfcn.h>
-#include <dpu_emulation.h>
 #include <dpu_management.h>
 #include <errno.h>
 #include <lapwing/upmem.h>
@@ -50,6 +49,13 @@ void *lw_library_find(const char *name, void **cache)
 bool lw_library_is_emulated(void)
 {
     return REAL(lw_dpu_get_totals) != NULL;
+}
+
+struct lw_dpu_totals lw_library_totals(void)
+{
+    struct lw_dpu_totals totals = {.size = sizeof totals};
+    REAL(lw_dpu_get_totals)(&totals);
+    return totals;
 }
 
 bool lw_library_has_queues(void)

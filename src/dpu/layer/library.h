@@ -2,7 +2,7 @@
 #ifndef LW_DPU_LIBRARY_H
 #define LW_DPU_LIBRARY_H
 
-#include <dpu.h>
+#include <dpu_emulation.h>
 
 /* NULL if the library has no such function. */
 void *lw_library_find(const char *name, void **cache);
@@ -21,6 +21,8 @@ void *lw_library_find(const char *name, void **cache);
     })
 
 bool lw_library_is_emulated(void);
+/* Only if it is. */
+struct lw_dpu_totals lw_library_totals(void);
 /* Whether it is the vendor's, and its ranks work off queues. In release 2020.3 they do not. */
 bool lw_library_has_queues(void);
 /* Whether the vendor's library runs this valid set on a simulator. */

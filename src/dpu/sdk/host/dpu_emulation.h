@@ -22,6 +22,8 @@ void lw_dpu_get_totals(struct lw_dpu_totals *copy);
 
 /* For the layer. Waits as dpu_sync does, but leaves any failure for the program to find. */
 void lw_dpu_await_(struct dpu_set_t set);
+/* For the layer. The DMA of one set's DPUs since their allocation, reads and writes together. */
+void lw_dpu_get_dma_(struct dpu_set_t set, uint64_t *transfers, uint64_t *bytes);
 
 #pragma GCC visibility pop
 #ifdef __cplusplus
