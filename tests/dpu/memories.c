@@ -35,7 +35,7 @@ TEST(each_dpu_has_its_own_statics_of_templates_and_inline_functions)
 
 TEST(a_variable_that_dpus_would_share_is_warned_of)
 {
-    write_file("task.c", "#include <defs.h>\n__section(\".mine\") int stray = 1;\n"
+    write_file("task.c", "#include <defs.h>\n__section(\".data_mine\") int stray = 1;\n"
                          "int main() { stray++; }\n");
     compile("cc", "", "task.c");
     const struct dpu_set_t set = allocate(2);
@@ -56,6 +56,22 @@ TEST(each_launch_finds_the_mutexes_free_and_the_variables_kept)
     assert_contains(SAID(dpu_launch(dpu, DPU_SYNCHRONOUS), DPU_OK), "left a mutex locked");
     assert_ok(dpu_launch(dpu, DPU_SYNCHRONOUS));
     assert_int_equal(number_of(dpu, "leaders"), 303);
+}
+
+TEST(mutexes_of_templates_and_inline_functions_are_freed_too)
+{
+    write_file("task.cpp",
+               "extern \"C\" {\n#include <defs.h>\n#include <mutex.h>\n}\n"
+               "MUTEX_INIT(plain);\n__host uint32_t sum;\n"
+               "inline bool first() { static MUTEX_INIT(m); return mutex_trylock(m); }\n"
+               "template <int> bool second() { static MUTEX_INIT(m); return mutex_trylock(m); }\n"
+               "int main() { mutex_lock(plain); sum += first() + 10 * second<1>();\n"
+               "mutex_unlock(plain); }\n");
+    compile("g++", "", "task.cpp");
+    const struct dpu_set_t dpu = loaded(1, "task");
+    assert_ok(dpu_launch(dpu, DPU_SYNCHRONOUS));
+    assert_ok(dpu_launch(dpu, DPU_SYNCHRONOUS));
+    assert_int_equal(number_of(dpu, "sum"), 22);
 }
 
 TEST(a_timed_switch_under_a_seed_is_warned_of)

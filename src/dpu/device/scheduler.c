@@ -13,8 +13,6 @@
 _Static_assert(sizeof(struct scheduler) <= SCHEDULER_BYTES, "the host leaves no more room");
 
 int main(void);
-/* From program.ld. */
-extern uint8_t lw_atomic_bits[], lw_atomic_bits_end[];
 
 struct core *lw_core;
 struct scheduler *lw_scheduler;
@@ -228,26 +226,9 @@ void lw_end_tasklet(void)
     __builtin_unreachable();
 }
 
-/* A DPU's runtime does so as it boots, but its loop stops short of the first in link order. */
-static void release_mutexes(void)
-{
-    const size_t count = (uintptr_t)lw_atomic_bits_end - (uintptr_t)lw_atomic_bits;
-    uint8_t owners = 0;
-    for (size_t i = 0; i < count; i++) {
-        owners |= lw_atomic_bits[i];
-        lw_atomic_bits[i] = 0;
-    }
-    if (owners != 0)
-        lw_remark(LAPSE_HELD_MUTEX,
-                  "the last launch left a mutex locked; it is released here, but a "
-                  "DPU may keep it locked");
-}
-
 static void run_tasklet(void)
 {
-    if (!lw_scheduler->has_booted)
-        release_mutexes();
-    lw_scheduler->has_booted = true;
+    lw_mutexes_tell_of_release();
     lw_leave();
     main();
     lw_end_tasklet();
@@ -267,7 +248,7 @@ static void begin_launch(void)
                         STACK_BYTES - GUARD_BYTES);
     }
     scheduler->ready = (1U << lw_core->tasklets) - 1;
-    scheduler->has_booted = false;
+    scheduler->held_count = 0;
     scheduler->null_mutex = 0;
     scheduler->is_in_program = false;
     give_turn(choose_among(scheduler->ready));
@@ -285,6 +266,8 @@ static enum outcome run(struct core *core)
     lw_context_switch(&lw_scheduler->host, &lw_scheduler->tasklets[me()].context);
     is_on_tasklet = false;
     core->counter.spent_ns += lw_monotonic_ns() - lw_scheduler->resumed_ns;
+    if (lw_scheduler->outcome == OUTCOME_ENDED || lw_scheduler->outcome == OUTCOME_FAULT)
+        lw_mutexes_release();
     return lw_scheduler->outcome;
 }
 

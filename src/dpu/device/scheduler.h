@@ -10,6 +10,10 @@
 
 #include <stdatomic.h>
 
+enum {
+    MOST_HELD_MUTEXES = 256 /* a DPU has that many atomic bits */
+};
+
 enum wait {
     WAIT_NONE,
     WAIT_BARRIER,
@@ -49,7 +53,8 @@ struct scheduler {
     uint32_t calls_left; /* until the current tasklet makes way, in case it polls */
     uint64_t resumed_ns;
     uint8_t null_mutex;
-    bool has_booted;            /* the first tasklet of this launch has begun */
+    uint8_t *held[MOST_HELD_MUTEXES];
+    uint32_t held_count;
     volatile int is_in_program; /* rather than in the runtime, which a tick must not interrupt */
     volatile int has_called;    /* since the last tick */
 };
@@ -73,6 +78,10 @@ LW_DPU_PRINTF(1) _Noreturn void lw_fault(const char *format, ...);
 LW_DPU_PRINTF(2) void lw_remark(enum lapse lapse, const char *format, ...);
 /* A fault in strict mode, and otherwise a remark. */
 LW_DPU_PRINTF(2) void lw_tolerate(enum lapse lapse, const char *format, ...);
+
+/* In synchronisation.c. The first is for the end of a launch, and the second for the next. */
+void lw_mutexes_release(void);
+void lw_mutexes_tell_of_release(void);
 
 void lw_make_way(void);
 

@@ -37,13 +37,48 @@ static uint8_t own_mark(void)
     return (uint8_t)(lw_scheduler->current + 1);
 }
 
+static void take(uint8_t *state)
+{
+    *state = own_mark();
+    if (lw_scheduler->held_count < MOST_HELD_MUTEXES)
+        lw_scheduler->held[lw_scheduler->held_count++] = state;
+}
+
+static void give_back(uint8_t *state)
+{
+    *state = 0;
+    uint32_t end = lw_scheduler->held_count;
+    while (end > 0 && lw_scheduler->held[end - 1] != state)
+        end--;
+    if (end > 0)
+        lw_scheduler->held[end - 1] = lw_scheduler->held[--lw_scheduler->held_count];
+}
+
+__attribute__((section(".dpu.own"))) static bool was_left_locked;
+
+/* A DPU's runtime does so as it boots, but its loop stops short of the first in link order. */
+void lw_mutexes_release(void)
+{
+    was_left_locked = lw_scheduler->held_count > 0;
+    while (lw_scheduler->held_count > 0)
+        *lw_scheduler->held[--lw_scheduler->held_count] = 0;
+}
+
+void lw_mutexes_tell_of_release(void)
+{
+    if (was_left_locked)
+        lw_remark(LAPSE_HELD_MUTEX, "the last launch left a mutex locked; it is released here, "
+                                    "but a DPU may keep it locked");
+    was_left_locked = false;
+}
+
 void mutex_lock(mutex_id_t mutex)
 {
     lw_enter();
     uint8_t *state = state_of(mutex);
     while (*state != 0)
         lw_wait(WAIT_MUTEX, state);
-    *state = own_mark();
+    take(state);
     lw_leave();
 }
 
@@ -53,7 +88,7 @@ bool mutex_trylock(mutex_id_t mutex)
     uint8_t *state = state_of(mutex);
     const bool is_free = *state == 0;
     if (is_free)
-        *state = own_mark();
+        take(state);
     lw_leave();
     return is_free;
 }
@@ -64,7 +99,7 @@ void mutex_unlock(mutex_id_t mutex)
     uint8_t *state = state_of(mutex);
     if (*state != own_mark())
         lw_tolerate(LAPSE_FOREIGN_UNLOCK, "mutex_unlock of a mutex that it does not hold");
-    *state = 0;
+    give_back(state);
     lw_wake(WAIT_MUTEX, state);
     lw_leave();
 }

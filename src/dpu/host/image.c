@@ -113,9 +113,12 @@ static bool is_outsider(const struct file *file, Elf64_Sym symbol)
 {
     const Elf64_Shdr section = section_at(file, symbol.st_shndx);
     const char *name = text_at(file, file->header.e_shstrndx, section.sh_name);
-    return symbol.st_size > 0 && (section.sh_flags & SHF_WRITE) && strcmp(name, ".bss") != 0 &&
-           strncmp(name, ".data", strlen(".data")) != 0 &&
-           strncmp(name, ".dpu.", strlen(".dpu.")) != 0;
+    static const char *const usual[] = {".bss",      ".data",     ".data.rel.ro",    ".dpu.label",
+                                        ".dpu.wram", ".dpu.mram", ".dpu.mram.noinit"};
+    for (size_t i = 0; i < sizeof usual / sizeof *usual; i++)
+        if (strcmp(name, usual[i]) == 0)
+            return false;
+    return symbol.st_size > 0 && (section.sh_flags & SHF_WRITE);
 }
 
 static const char *read_variables(const struct file *file, struct image *image)

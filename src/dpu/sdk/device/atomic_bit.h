@@ -7,7 +7,7 @@
 #include <stdint.h>
 
 #define ATOMIC_BIT_GET(name) lw_atomic_bit_##name
-#define ATOMIC_BIT_INIT(name) uint8_t __atomic_bit ATOMIC_BIT_GET(name)
+#define ATOMIC_BIT_INIT(name) uint8_t ATOMIC_BIT_GET(name)
 #define ATOMIC_BIT_EXTERN(name) extern ATOMIC_BIT_INIT(name)
 
 #endif

@@ -10,7 +10,7 @@
 
 #define __dma_aligned __aligned(8)
 #define __keep __used
-#define __atomic_bit __section(".dpu.atomic") /* a byte here, which each launch clears */
+#define __atomic_bit /* here any byte can be a mutex */
 /* The loader knows these by their visibility: a section could not hold constants too. */
 #define __host __attribute__((aligned(8), used, visibility("protected")))
 

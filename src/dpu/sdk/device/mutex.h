@@ -9,7 +9,7 @@
 typedef uint8_t *mutex_id_t;
 
 #define MUTEX_INIT(name)                                                                           \
-    uint8_t __atomic_bit lw_mutex_##name;                                                          \
+    uint8_t lw_mutex_##name;                                                                       \
     uint8_t *const name = &lw_mutex_##name
 #define MUTEX_GET(name) (name)
 

@@ -13,7 +13,7 @@ struct mutex_pool {
 
 #define MUTEX_POOL_INIT(name, count)                                                               \
     static_assert(__builtin_popcount(count) == 1, "a pool's size must be a power of two");         \
-    uint8_t __atomic_bit lw_mutex_pool_##name[count];                                              \
+    uint8_t lw_mutex_pool_##name[count];                                                           \
     struct mutex_pool name = {lw_mutex_pool_##name, (count)};
 
 static inline __attribute__((unused)) void mutex_pool_lock(struct mutex_pool *pool, uint16_t id)

@@ -15,9 +15,6 @@ SECTIONS {
         KEEP(EXCLUDE_FILE(*liblapwing-dpu-device.a:*)
              *(.rodata .rodata.* .data .data.* .bss .bss.* COMMON))
         *(.dpu.own) /* the runtime's state that must last from one launch to the next */
-        HIDDEN(lw_atomic_bits = .);
-        KEEP(*(.dpu.atomic))
-        HIDDEN(lw_atomic_bits_end = .);
         . = ALIGN(8);
     }
 } INSERT BEFORE .data;
