@@ -213,3 +213,10 @@ TEST(launches_that_join_a_kernel_of_another_repetition_are_warned_of)
     assert_contains(warning_of(layered(COMPANY " repetitions"), "dpu-launches-overlap"),
                     "(2 of this kind)");
 }
+
+TEST(two_threads_that_launch_one_set_take_turns_and_count_each_dma_once)
+{
+    const json_t *report = layered(COMPANY " one-set");
+    assert_real(total_of(report, "kernel", "dpu:dma_transfers"), 2 * 500 * 3 * 8);
+    assert_real(total_of(report, "later/kernel", "dpu:dma_transfers"), 3 * 8);
+}

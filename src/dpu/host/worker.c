@@ -232,12 +232,34 @@ static dpu_error_t start(struct dpu_set_t set)
     return DPU_OK;
 }
 
+static bool is_running(const struct dpu_t *dpu)
+{
+    return dpu->is_running;
+}
+
+static bool has_new_fault(const struct dpu_t *dpu)
+{
+    return dpu->has_fault && !dpu->fault_is_told;
+}
+
+/* Needs the lock. */
+static bool any_of(struct dpu_set_t set, bool (*condition)(const struct dpu_t *))
+{
+    bool holds = false;
+    EACH_DPU(dpu, set)
+        holds |= condition(dpu);
+    return holds;
+}
+
 dpu_error_t lw_workers_start(struct dpu_set_t set)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, watch_forks);
     pthread_mutex_lock(&lock);
-    const dpu_error_t status = start(set);
+    /* Another thread may have launched these DPUs since the caller waited for them. */
+    while (any_of(set, is_running))
+        pthread_cond_wait(&has_ended, &lock);
+    const dpu_error_t status = any_of(set, has_new_fault) ? DPU_ERR_DPU_FAULT : start(set);
     pthread_mutex_unlock(&lock);
     return status;
 }
@@ -262,27 +284,15 @@ void lw_workers_cancel(struct dpu_set_t set)
 
 static bool holds_for_any(struct dpu_set_t set, bool (*condition)(const struct dpu_t *))
 {
-    bool holds = false;
     pthread_mutex_lock(&lock);
-    EACH_DPU(dpu, set)
-        holds |= condition(dpu);
+    const bool holds = any_of(set, condition);
     pthread_mutex_unlock(&lock);
     return holds;
-}
-
-static bool is_running(const struct dpu_t *dpu)
-{
-    return dpu->is_running;
 }
 
 static bool is_in_fault(const struct dpu_t *dpu)
 {
     return dpu->has_fault;
-}
-
-static bool has_new_fault(const struct dpu_t *dpu)
-{
-    return dpu->has_fault && !dpu->fault_is_told;
 }
 
 bool lw_workers_are_done(struct dpu_set_t set)

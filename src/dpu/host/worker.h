@@ -4,7 +4,7 @@
 
 #include "machine.h"
 
-/* The DPUs have programs, and none is running. */
+/* The DPUs have programs. It waits for any that is running, and hides no fault of theirs. */
 dpu_error_t lw_workers_start(struct dpu_set_t set);
 void lw_workers_wait(struct dpu_set_t set);
 /* Stops the DPUs wherever they are, and waits for that. */

@@ -67,6 +67,24 @@ static void launch_in_repetitions(void)
     DPU_ASSERT(dpu_sync(slow));
 }
 
+static void *launch_often(void *unused)
+{
+    for (int i = 0; i < 500; i++)
+        DPU_ASSERT(dpu_launch(quick, DPU_SYNCHRONOUS));
+    return unused;
+}
+
+static void launch_one_set_in_two_threads(void)
+{
+    pthread_t thread;
+    pthread_create(&thread, NULL, launch_often, NULL);
+    launch_often(NULL);
+    pthread_join(thread, NULL);
+    LW_SCOPE("later");
+    DPU_ASSERT(dpu_launch(quick, DPU_ASYNCHRONOUS));
+    DPU_ASSERT(dpu_sync(quick));
+}
+
 int main(int argc, char **argv)
 {
     if (argc != 3)
@@ -74,6 +92,8 @@ int main(int argc, char **argv)
     prepare(argv[1]);
     if (argv[2][0] == 'r')
         launch_in_repetitions();
+    else if (argv[2][0] == 'o')
+        launch_one_set_in_two_threads();
     else
         launch_in_two_threads(argv[2][0] == 'a' ? DPU_ASYNCHRONOUS : DPU_SYNCHRONOUS);
     return 0;
