@@ -69,6 +69,8 @@ static void use_members(void)
     stop(&both.up, 1);
     start(&both.down, 1, 0);
     stop(&both.down, 1);
+    start(&both.down, 2, 0); /* up has no such phase */
+    stop(&both.down, 2);
     printall(&both.down, 1);
 }
 

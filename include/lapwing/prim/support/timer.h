@@ -187,23 +187,33 @@ LW_PRIM_FUNCTION_ struct lw_prim_slot_ *lw_prim_slot_(Timer *timer, int index, c
     return NULL;
 }
 
-/* &x.up and &x.down both give the name x. `word` and `rest` are parts of a literal. */
-LW_PRIM_FUNCTION_ void lw_prim_check_namesakes_(const char *word, const char *rest)
+/* &x.up and &x.down both give the name x, as do &x[0] and &x[1]. `word` is part of a literal. */
+LW_PRIM_FUNCTION_ void lw_prim_check_namesakes_(const struct lw_prim_slot_ *slot, int index,
+                                                const char *word, size_t length)
 {
-    static __thread const char *words[16];
-    const size_t length = (size_t)(rest - word);
-    if (*rest != '.' && *rest != '-' && *rest != '[')
+    static __thread struct {
+        const char *word;
+        size_t length;
+        uintptr_t place;
+        int index;
+    } known[16];
+    if (word[length] != '.' && word[length] != '-' && word[length] != '[')
         return;
     int i = 0;
-    while (i < 15 && words[i] &&
-           !(strncmp(words[i], word, length) == 0 && words[i][length] &&
-             strchr(".-[", words[i][length])))
+    while (i < 16 && known[i].word &&
+           (known[i].index != index || known[i].length != length ||
+            strncmp(known[i].word, word, length) != 0))
         i++;
-    if (!words[i])
-        words[i] = word;
-    else if (i < 15 && strcmp(words[i], word) != 0)
+    if (i < 16 && !known[i].word) {
+        known[i].word = word;
+        known[i].length = length;
+        known[i].place = (uintptr_t)slot;
+        known[i].index = index;
+    } else if (i < 16 && known[i].place != (uintptr_t)slot &&
+               (word[length] == '[' || strcmp(known[i].word, word) != 0)) {
         lw_prim_warn_("timer-name", "timers in one struct or array take its name, so their slots "
                                     "add up in the same phases; give each a variable of its own");
+    }
 }
 
 /* From the arguments as they are written, such as "&timer" and "TMR_KERNEL". */
@@ -219,7 +229,7 @@ LW_PRIM_FUNCTION_ void lw_prim_name_(struct lw_prim_slot_ *slot, int index, cons
         for (char *c = slot->name; *c; c++)
             *c = (char)tolower((unsigned char)*c);
     } else if (!slot->name[0]) {
-        lw_prim_check_namesakes_(word, word + length);
+        lw_prim_check_namesakes_(slot, index, word, length);
         snprintf(slot->name, sizeof slot->name, index < 0 ? "%.*s" : "%.*s_%d",
                  length < 32 ? (int)length : 32, word, index);
     }
