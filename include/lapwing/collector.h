@@ -106,7 +106,7 @@ LW_API void lw_set_emulated(void);
 LW_API struct lw_pending *lw_pending_on_thread_(lw_parent_t parent, const char *name);
 /* From any thread: begins a phase with the thread, parent and repetition of one begun that way. */
 LW_API struct lw_pending *lw_pending_beside_(const struct lw_pending *other, const char *name);
-/* Whether a phase that this thread began now would have the same parent and repetition. */
+/* Whether a phase that this thread began now would have the same parent, and repetition or case. */
 LW_API bool lw_pending_is_here_(const struct lw_pending *pending);
 /*
  * Adds `steps` / `per_unit` to a metric of the phase, or if `missing` is not NULL, why it cannot.

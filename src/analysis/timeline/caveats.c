@@ -36,10 +36,9 @@ static const struct wording {
         {"lost-laps", "lap", " missing from the timeline of ",
          ", though the figures have them: a core keeps only its first LW_LAPS_EVENTS laps "
          "one by one, and on CUDA none"},
-    [LOOSE_WORK] =
-        {"work-without-span", NULL, "some bytes or items of ",
-         " are in no span, though the figures have them: their thread had no phase of its "
-         "own open, as under lw_adopt or in an OpenMP worker"},
+    [LOOSE_WORK] = {"work-without-span", NULL, "some bytes or items of ",
+                    " are in no span, though the figures have them; one cause is a thread with no "
+                    "phase of its own open, as under lw_adopt or in an OpenMP worker"},
     [CROWDED] = {"crowded-track", "span", " drawn over others in ",
                  ", since overlapping spans get at most 256 tracks; a viewer may hide them"},
     [CUT] = {"timeline-cut", NULL, "the last spans of ",

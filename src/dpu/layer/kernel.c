@@ -195,9 +195,10 @@ static void begin(void)
 static void join(void)
 {
     if (!lw_callback_origin() && !lw_pending_is_here_(kernel.phase))
-        lw_device_warn_("dpu-launches-overlap",
-                        "a launch overlapped one of another phase or repetition, so both are one "
-                        "call of `kernel` there; laps time each on its DPUs");
+        lw_device_warn_(
+            "dpu-launches-overlap",
+            "a launch overlapped one of another phase, repetition or parameters, so both are one "
+            "call of `kernel` there; laps time each on its DPUs");
     look();
 }
 
