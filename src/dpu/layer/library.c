@@ -54,7 +54,9 @@ bool lw_library_is_emulated(void)
 struct lw_dpu_totals lw_library_totals(void)
 {
     struct lw_dpu_totals totals = {.size = sizeof totals};
-    REAL(lw_dpu_get_totals)(&totals);
+    void (*const get)(struct lw_dpu_totals *) = REAL(lw_dpu_get_totals);
+    if (get)
+        get(&totals);
     return totals;
 }
 

@@ -21,7 +21,7 @@ void *lw_library_find(const char *name, void **cache);
     })
 
 bool lw_library_is_emulated(void);
-/* Only if it is. */
+/* All zeroes unless it is. */
 struct lw_dpu_totals lw_library_totals(void);
 /* Whether it is the vendor's, and its ranks work off queues. In release 2020.3 they do not. */
 bool lw_library_has_queues(void);
