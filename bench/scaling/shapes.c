@@ -214,7 +214,8 @@ const struct shape shapes[] = {
     {"records, cases", cases, 1000, false},
     {"records, phases", phases, 2000, false},
     {"records, launches", launches, 1000, false},
-    {"records, threads", threads, 500, false},
+    /* Fewer threads take so little memory that its ratio is mostly noise. */
+    {"records, threads", threads, 2000, false},
     {"records, depth", depth, 100, false},
     {"log, lines", log_lines, 20000, false},
     {"log, cases", log_cases, 4000, false},
