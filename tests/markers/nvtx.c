@@ -9,6 +9,14 @@ static json_t *play(const char *steps)
     return report_of("r");
 }
 
+static void build_app(const char *source)
+{
+    need_nvtx();
+    need_plain_build("the program is built without sanitizers");
+    write_file("main.c", source);
+    shell_ok(TEST_CC " main.c -o app -I" PROGRAMS " -I" TEST_NVTX_INCLUDE " -ldl" WITH_LAPWING);
+}
+
 TEST(pushed_ranges_nest_and_give_their_levels)
 {
     json_t *report = play("push=a 1 push=b 2 pop push=b 4 pop pop");
@@ -33,19 +41,16 @@ TEST(every_form_of_message_names_its_range)
 TEST(ranges_with_payloads_pair_with_each_other_and_with_plain_ones)
 {
     need_nvtx();
-    need_plain_build("the program is built without sanitizers");
     if (shell("grep -q 'PAYLOAD_COMPATID 0x0104' " TEST_NVTX_INCLUDE "/nvtx3/nvToolsExtPayload.h")
             .status != 0)
         test_skip("these NVTX headers lack the payload extension of CUDA 13");
-    write_file("main.c",
-               "#include \"clock.h\"\n#include <nvtx3/nvToolsExtPayload.h>\n"
-               "int main(void) { use_own_clock(); nvtxRangePushA(\"step\");\n"
-               "nvtxRangePushA(\"io\"); pass_time(1); nvtxRangePopPayload(0, 0, 0);\n"
-               "nvtxRangePushPayload(0, 0, 0); pass_time(2); nvtxRangePop();\n"
-               "pass_time(4); nvtxRangePop(); nvtxDomainHandle_t d = nvtxDomainCreateA(\"d\");\n"
-               "nvtxRangeId_t id = nvtxRangeStartPayload(d, 0, 0); pass_time(8);\n"
-               "nvtxRangeEndPayload(d, id, 0, 0); return !nvtxDomainIsEnabled(d); }\n");
-    shell_ok(TEST_CC " main.c -o app -I" PROGRAMS " -I" TEST_NVTX_INCLUDE " -ldl" WITH_LAPWING);
+    build_app("#include \"clock.h\"\n#include <nvtx3/nvToolsExtPayload.h>\n"
+              "int main(void) { use_own_clock(); nvtxRangePushA(\"step\");\n"
+              "nvtxRangePushA(\"io\"); pass_time(1); nvtxRangePopPayload(0, 0, 0);\n"
+              "nvtxRangePushPayload(0, 0, 0); pass_time(2); nvtxRangePop();\n"
+              "pass_time(4); nvtxRangePop(); nvtxDomainHandle_t d = nvtxDomainCreateA(\"d\");\n"
+              "nvtxRangeId_t id = nvtxRangeStartPayload(d, 0, 0); pass_time(8);\n"
+              "nvtxRangeEndPayload(d, id, 0, 0); return !nvtxDomainIsEnabled(d); }\n");
     shell_ok("lapwing run -q -o r ./app");
     const json_t *report = report_of("r");
     assert_real(total_of(report, "step"), 7);
@@ -130,13 +135,10 @@ TEST(a_range_that_outlives_its_thread_is_on_the_timeline)
 
 TEST(ranges_that_find_no_free_track_are_counted)
 {
-    need_nvtx();
-    need_plain_build("the program is built without sanitizers");
-    write_file("main.c", "#include \"clock.h\"\n#include <nvtx3/nvToolsExt.h>\n"
-                         "int main(void) { nvtxRangeId_t ids[300]; use_own_clock();\n"
-                         "for (int i = 0; i < 300; i++) ids[i] = nvtxRangeStartA(\"r\");\n"
-                         "for (int i = 0; i < 300; i++) pass_time(1), nvtxRangeEnd(ids[i]); }\n");
-    shell_ok(TEST_CC " main.c -o app -I" PROGRAMS " -I" TEST_NVTX_INCLUDE " -ldl" WITH_LAPWING);
+    build_app("#include \"clock.h\"\n#include <nvtx3/nvToolsExt.h>\n"
+              "int main(void) { nvtxRangeId_t ids[300]; use_own_clock();\n"
+              "for (int i = 0; i < 300; i++) ids[i] = nvtxRangeStartA(\"r\");\n"
+              "for (int i = 0; i < 300; i++) pass_time(1), nvtxRangeEnd(ids[i]); }\n");
     assert_contains(
         shell_ok("lapwing run -q --timeline -o r ./app && lapwing export r -f trace -o t.json").err,
         "44 spans are drawn over others");
