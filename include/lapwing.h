@@ -18,7 +18,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#define LAPWING_VERSION "0.1.9"
+#define LAPWING_VERSION "0.1.10"
 
 #ifdef __cplusplus
 extern "C" {

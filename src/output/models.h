@@ -23,10 +23,13 @@ void lw_models_write_latex(const struct lw_models *models, FILE *out);
 /* Adds "BENCHMARK: PHASE: METRIC", without those that it lacks. */
 void lw_dataset_add_title(struct lw_buffer *out, const struct lw_table *table,
                           const struct lw_dataset *dataset);
+/* Adds " for cases with ...", if another dataset has the same title. */
+void lw_dataset_add_scope(struct lw_buffer *out, const struct lw_table *table,
+                          const struct lw_dataset *dataset);
 /* Adds "K=V K=V". */
 void lw_model_add_conditions(struct lw_buffer *out, const struct lw_table *table,
                              const struct lw_model *model, const struct lw_model_part *part);
-/* Adds the heading of a model: title, unit and flags. */
+/* Adds the heading of a model: title, unit, flags and scope. */
 void lw_model_add_heading(struct lw_buffer *out, const struct lw_table *table,
                           const struct lw_model *model);
 /* Adds the lines below a model's formula, in printable text, each between `before` and `after`. */

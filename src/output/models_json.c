@@ -72,6 +72,10 @@ static void write_subject(struct lw_json *json, const struct lw_table *table,
     lw_json_phase(json, table, dataset->phase);
     lw_json_metric(json, table, dataset->metric);
     lw_json_flags(json, dataset->flags);
+    lw_json_begin_array(json, "numeric_parameters");
+    LW_EACH(variable, &dataset->variables)
+        lw_json_text(json, NULL, lw_table_parameter_name(table, variable->name));
+    lw_json_end_array(json);
     lw_json_number(json, "configurations", dataset->points.count);
     lw_json_number(json, "samples", dataset->samples);
 }

@@ -26,6 +26,13 @@ void lw_dataset_add_title(struct lw_buffer *out, const struct lw_table *table,
     lw_buffer_add_text(out, metric_name(table, dataset));
 }
 
+void lw_dataset_add_scope(struct lw_buffer *out, const struct lw_table *table,
+                          const struct lw_dataset *dataset)
+{
+    if (dataset->scope != LW_NO_ID)
+        lw_buffer_printf(out, " for cases %s", lw_table_text(table, dataset->scope));
+}
+
 void lw_model_add_heading(struct lw_buffer *out, const struct lw_table *table,
                           const struct lw_model *model)
 {
@@ -38,6 +45,7 @@ void lw_model_add_heading(struct lw_buffer *out, const struct lw_table *table,
         lw_flags_add(&text, model->dataset.flags);
         lw_buffer_add_char(&text, ')');
     }
+    lw_dataset_add_scope(&text, table, &model->dataset);
     lw_text_add_printable(out, lw_buffer_span(&text));
     lw_buffer_free(&text);
 }

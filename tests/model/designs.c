@@ -65,3 +65,22 @@ TEST(two_texts_that_matter_only_together_are_found)
     assert_between(number_in(item_of(model, "predictions", 0), "value"), 1138, 1162);
     assert_between(number_in(item_of(model, "predictions", 1), "value"), 990, 1010);
 }
+
+TEST(models_of_one_metric_say_which_cases_they_are_of)
+{
+    make_log("for (n = 1; n <= 6; n++) for (k = 0; k < 3; k++)",
+             "head = \"n=\" n (k == 1 ? \" m=1\" : k == 2 ? \" m=auto q=2\" : \"\"); "
+             "y = (k + 2) * n");
+    const char *text = shell_ok("lapwing model in").out;
+    assert_contains(text, "B: y for cases without m, q\n  y = 2 * n\n");
+    assert_contains(text, "B: y for cases with m but without q\n  y = 3 * n\n");
+    assert_contains(text, "B: y for cases with q but without a numeric m\n  y = 4 * n\n");
+    assert_contains(shell_ok("lapwing model in -f c").out, "double model_B_y(double n)");
+    assert_contains(shell_ok("lapwing model in --where q=2").out, "B: y\n");
+    assert_string_equal(
+        json_text(json_object_get(model_of("in --where q=2"), "numeric_parameters")),
+        "[\"n\",\"q\"]");
+    shell_ok("echo '[::] B | r=1 | y=1' >> in");
+    assert_contains(shell_ok("lapwing model in").err,
+                    "B: y for cases with r but without n, m, q is not modelled");
+}

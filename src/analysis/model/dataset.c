@@ -171,6 +171,7 @@ void lw_dataset_find(struct lw_dataset_list *list, struct lw_table *table,
     lw_groups_free(&groups);
     LW_EACH(dataset, &list->all)
         lw_dataset_survey(dataset);
+    lw_dataset_name_scopes(list, table);
 }
 
 void lw_dataset_free(struct lw_dataset *dataset)

@@ -77,6 +77,7 @@ static void fit_models(const struct request *request, const struct lw_dataset_li
         }
         struct lw_buffer title = {0};
         lw_dataset_add_title(&title, table, dataset);
+        lw_dataset_add_scope(&title, table, dataset);
         if (refusals++ < MOST_REFUSALS)
             lw_table_warn(table, "not-modelled", "%s is not modelled: %s", lw_buffer_text(&title),
                           error.message);

@@ -1,6 +1,7 @@
 #include "output/exports/experiment.h"
 
 #include "base/text.h"
+#include "output/exports/coordinates.h"
 #include "table/readers/extrap.h"
 
 static bool is_useful(const struct lw_dataset *dataset)
@@ -117,8 +118,9 @@ static uint32_t find_metric(struct lw_experiment *experiment, const struct lw_da
     return metric;
 }
 
-/* Gives false if the dataset lacks a parameter. */
-static bool add_cells(struct lw_experiment *experiment, const struct lw_dataset *dataset, double *x)
+/* Gives a parameter that the dataset lacks, or LW_NO_ID. */
+static uint32_t add_cells(struct lw_experiment *experiment, const struct lw_dataset *dataset,
+                          double *x)
 {
     const size_t width = experiment->parameters.count;
     const uint32_t metric = find_metric(experiment, dataset);
@@ -128,13 +130,13 @@ static bool add_cells(struct lw_experiment *experiment, const struct lw_dataset 
             if (dataset->variables.items[v].name == experiment->parameters.items[found])
                 x[found++] = point->x[v];
         if (found < width)
-            return false;
+            return experiment->parameters.items[found];
         const struct lw_span place = {(const char *)x, width * sizeof *x};
         (void)lw_array_push(&experiment->cells, (struct lw_experiment_cell){
                                                     find_region(experiment, dataset, point), metric,
                                                     lw_intern(&experiment->places, place), point});
     }
-    return true;
+    return LW_NO_ID;
 }
 
 static int compare_cells(const void *a, const void *b)
@@ -154,13 +156,16 @@ bool lw_experiment_gather(struct lw_experiment *experiment, const struct lw_expo
     choose_parameters(experiment);
     if (experiment->parameters.count == 0)
         return lw_fail(error, "Extra-P needs a numeric parameter, and no measured case has one");
+    lw_coordinates_thin(experiment);
     double *x = lw_allocate(experiment->parameters.count, sizeof *x);
-    LW_EACH(dataset, &experiment->datasets.all)
-        if (!add_cells(experiment, dataset, x))
+    LW_EACH(dataset, &experiment->datasets.all) {
+        const uint32_t lacked = add_cells(experiment, dataset, x);
+        if (lacked != LW_NO_ID)
             lw_table_warn(export->table, "cases-left-out",
-                          "cases that lack one of the numeric parameters are left out, since "
-                          "Extra-P needs all; export each --benchmark by itself, and set each "
-                          "parameter in all of its cases");
+                          "what was measured without a numeric %s is left out, since Extra-P needs "
+                          "every parameter at every point; export each --benchmark by itself",
+                          lw_table_parameter_name(export->table, lacked));
+    }
     free(x);
     lw_array_sort(&experiment->cells, compare_cells);
     return experiment->cells.count > 0 ||
