@@ -69,3 +69,18 @@ TEST(the_timer_compiles_as_c99_like_the_original)
                             .err,
                         "");
 }
+
+TEST(fast_math_neither_spoils_a_slot_nor_gives_an_unset_one_a_time)
+{
+    need_plain_build("it is compiled without the sanitizer");
+    write_file("fast.c", "#include <timer.h>\n"
+                         "int main(void) { static Timer t; memset(t.time, 0xff, sizeof t.time);\n"
+                         "start(&t, 0, 1); stop(&t, 0); print(&t, 1, 1); printall(&t, 1); }\n");
+    shell_ok(TEST_CC " -O2 -ffast-math -Wall -Werror fast.c -I" TEST_SOURCE_DIR
+                     "/include -I" TEST_SOURCE_DIR "/include/lapwing/prim/support " TEST_BUILD_DIR
+                     "/lib/liblapwing.a -ldl -pthread");
+    const char *out = shell_ok("./a.out").out;
+    assert_contains(out, "Time (ms): missing\t timer0_us=");
+    assert_contains(out, " timer1_us=nan\n");
+    assert_int_equal(count_in(out, "nan"), 1);
+}

@@ -149,11 +149,26 @@ LW_PRIM_FUNCTION_ bool lw_prim_renew_(struct lw_prim_slot_ *slot)
     return true;
 }
 
+/* NaN is made and told by its bits, since the program may be compiled with -ffast-math. */
+LW_PRIM_FUNCTION_ void lw_prim_unset_(double *us)
+{
+    const uint64_t bits = UINT64_C(0x7ff8000000000000);
+    memcpy(us, &bits, sizeof bits);
+}
+
+LW_PRIM_FUNCTION_ bool lw_prim_is_finite_(const double *us)
+{
+    uint64_t bits;
+    memcpy(&bits, us, sizeof bits);
+    __asm__("" : "+r"(bits));
+    return (bits >> 52 & 0x7ff) != 0x7ff;
+}
+
 /* Programs store times of their own before they first start a slot, so what could be one stays. */
 LW_PRIM_FUNCTION_ void lw_prim_sift_(double *us)
 {
-    if (!(*us == 0 || (*us >= 1e-3 && *us < 1e12)))
-        *us = __builtin_nan("");
+    if (!lw_prim_is_finite_(us) || !(*us == 0 || (*us >= 1e-3 && *us < 1e12)))
+        lw_prim_unset_(us);
 }
 
 /* The empty statement tells the compiler that it is fine to look. */
@@ -165,7 +180,7 @@ LW_PRIM_FUNCTION_ void lw_prim_prepare_(Timer *timer)
     for (int i = 0; i < LW_PRIM_SLOTS_; i++)
         lw_prim_sift_(&timer->time[i]);
     for (int i = LW_PRIM_SLOTS_; i < LW_PRIM_ROOM_; i++)
-        timer->time[i] = __builtin_nan("");
+        lw_prim_unset_(&timer->time[i]);
     memset(timer->lw_slots_, 0, sizeof timer->lw_slots_);
     memset(&timer->lw_only_, 0, sizeof timer->lw_only_);
     timer->lw_ready_ = LW_PRIM_READY_;
@@ -269,7 +284,7 @@ LW_PRIM_FUNCTION_ void lw_prim_start_(Timer *timer, int index, int rep, const ch
     struct lw_prim_slot_ *slot = lw_prim_slot_(timer, index, "start");
     if (!slot)
         return;
-    if (rep == 0 || __builtin_isnan(timer->time[index]))
+    if (rep == 0 || !lw_prim_is_finite_(&timer->time[index]))
         timer->time[index] = 0;
     if (rep == 0 || !slot->has_run)
         timer->nanoseconds[index] = 0;
@@ -288,11 +303,17 @@ LW_PRIM_FUNCTION_ void lw_prim_stop_(Timer *timer, int index)
     }
 }
 
+LW_PRIM_FUNCTION_ bool lw_prim_has_time_(const Timer *timer, int index)
+{
+    return timer->lw_slots_[index].has_run ||
+           (lw_prim_is_finite_(&timer->time[index]) && timer->time[index] > 0);
+}
+
 LW_PRIM_FUNCTION_ void lw_prim_print_(Timer *timer, int index, int reps, const char *timer_text,
                                       const char *slot_text)
 {
     struct lw_prim_slot_ *slot = lw_prim_slot_(timer, index, "print");
-    if (slot && (slot->has_run || timer->time[index] > 0)) {
+    if (slot && lw_prim_has_time_(timer, index)) {
         printf("Time (ms): %f\t", timer->time[index] / (1000.0 * reps));
         return;
     }
@@ -308,9 +329,10 @@ LW_PRIM_FUNCTION_ void lw_prim_print_(Timer *timer, int index, int reps, const c
 LW_PRIM_FUNCTION_ void printall(Timer *timer, int last)
 {
     for (int i = 0; i <= last && lw_prim_slot_(timer, i, "printall"); i++)
-        printf(" timer%d_us=%f", i,
-               timer->lw_slots_[i].has_run || timer->time[i] > 0 ? timer->time[i]
-                                                                 : __builtin_nan(""));
+        if (lw_prim_has_time_(timer, i))
+            printf(" timer%d_us=%f", i, timer->time[i]);
+        else
+            printf(" timer%d_us=nan", i);
     printf("\n");
 }
 
