@@ -158,6 +158,17 @@ TEST(nested_and_serial_regions_and_teams_keep_their_counts)
     assert_lacks(json_text(measure("timeout 20 ./app helpers")), "omp parallel");
 }
 
+TEST(a_body_with_the_name_that_a_later_clang_gives_it_is_known_by_its_line)
+{
+    need_llvm();
+    write_file("body.c", "void body(void) __asm__(\"solve.omp_outlined.23\");\n"
+                         "volatile int touched;\n"
+                         "void body(void) {\n#pragma omp parallel\ntouched = 1;\n}\n"
+                         "int main(void) { body(); }\n");
+    shell_ok("clang -g -fopenmp body.c -o app");
+    assert_string_equal(only_region(measure("./app")), "omp parallel (body.c:4)");
+}
+
 TEST(without_line_tables_a_region_has_an_offset_that_every_run_shares)
 {
     compile("clang -fPIE -pie");

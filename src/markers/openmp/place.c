@@ -96,12 +96,20 @@ static void add_function(struct lw_draft *draft, const char *symbol)
     free(plain);
 }
 
+/*
+ * Clang names the body of a region or task by a number that edits move: ".omp_outlined..42", or in
+ * later versions "solve.omp_outlined.42".
+ */
+static bool is_outlined(const char *symbol)
+{
+    return symbol[0] == '.' || strstr(symbol, ".omp_outlined");
+}
+
 static const char *describe(struct lw_draft *draft, struct lw_whereabouts where)
 {
     char number[32];
     lw_draft_add(draft, "omp parallel ");
-    /* Clang names the body of a region or task ".omp_outlined..42", by a number that edits move. */
-    const bool is_named = !where.line.file || !where.symbol || where.symbol[0] != '.';
+    const bool is_named = !where.line.file || !where.symbol || !is_outlined(where.symbol);
     if (is_named)
         add_function(draft, where.symbol ? where.symbol : where.object);
     if (where.line.file) {
