@@ -26,7 +26,9 @@
 #include <unistd.h>
 
 struct lw_now lw_now = {.context = LW_FIRST_CONTEXT, .outside = LW_FIRST_CONTEXT};
+#ifndef LW_AMALGAMATION
 LW_THREAD_LOCAL struct lw_holding lw_holding;
+#endif
 
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static int saved_errno, saved_cancel_state;

@@ -14,7 +14,10 @@ struct lw_now {
 };
 extern __attribute__((visibility("hidden"))) struct lw_now lw_now;
 
-/* One offset from the thread pointer, also in a shared library. */
+/*
+ * One offset from the thread pointer, also in a shared library. In the amalgamation such a variable
+ * is static, and C23 takes its declaration for its definition, so there it must have no other.
+ */
 #define LW_THREAD_LOCAL                                                                            \
     __attribute__((visibility("hidden"), tls_model("initial-exec"))) _Thread_local
 

@@ -23,13 +23,11 @@ enum {
 };
 
 struct lw_node lw_no_node = {.key = UINT64_MAX, .id = UINT32_MAX};
-static struct lw_node *const no_slots[] = {&lw_no_node};
-#define NOWHERE                                                                                    \
-    {                                                                                              \
-        .current = &lw_no_node, .slots = no_slots                                                  \
-    }
+struct lw_node *const lw_no_slots[1] = {&lw_no_node};
 
-LW_THREAD_LOCAL struct lw_here lw_here = NOWHERE;
+#ifndef LW_AMALGAMATION
+LW_THREAD_LOCAL struct lw_here lw_here = LW_NOWHERE;
+#endif
 struct lw_thread *lw_threads;
 
 static pthread_key_t exit_key;
@@ -135,7 +133,7 @@ static void leave(void *unused)
     thread->is_taken = false;
     if (thread->tape)
         thread->tape->is_idle = true;
-    lw_here = (struct lw_here)NOWHERE;
+    lw_here = (struct lw_here)LW_NOWHERE;
     lw_unlock();
 }
 
@@ -221,7 +219,7 @@ void lw_threads_after_fork(void)
         free(thread->slots);
         free(thread);
     }
-    lw_here = (struct lw_here)NOWHERE;
+    lw_here = (struct lw_here)LW_NOWHERE;
     lw_shared_queue.first = NULL;
     last_number = 0;
 }

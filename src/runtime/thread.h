@@ -64,8 +64,18 @@ struct lw_here {
     bool has_markers;
 };
 
-extern LW_THREAD_LOCAL struct lw_here lw_here;
 extern __attribute__((visibility("hidden"))) struct lw_node lw_no_node;
+extern __attribute__((visibility("hidden"))) struct lw_node *const lw_no_slots[1];
+#define LW_NOWHERE                                                                                 \
+    {                                                                                              \
+        .current = &lw_no_node, .slots = lw_no_slots                                               \
+    }
+
+#ifdef LW_AMALGAMATION
+LW_THREAD_LOCAL struct lw_here lw_here = LW_NOWHERE;
+#else
+extern LW_THREAD_LOCAL struct lw_here lw_here;
+#endif
 extern struct lw_thread *lw_threads; /* under the lock */
 
 struct lw_thread *lw_thread_join(void);
