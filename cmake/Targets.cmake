@@ -47,6 +47,10 @@ endif()
 function(lapwing_strict target)
   target_compile_options(${target} PRIVATE
                          "$<$<COMPILE_LANGUAGE:C>:-Wconversion;-Wmissing-prototypes;-Wvla>")
+  # Constants are enumerators here, and in C they are plain ints.
+  if(CMAKE_C_COMPILER_ID STREQUAL Clang AND CMAKE_C_COMPILER_VERSION VERSION_GREATER_EQUAL 10)
+    target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:C>:-Wno-enum-float-conversion>)
+  endif()
 endfunction()
 
 # Every C file under the given folders, so that a new file needs no line here.

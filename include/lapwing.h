@@ -33,6 +33,20 @@ extern "C" {
 #define LW_CAST_(type, value) ((type)(value))
 #endif
 
+/* Expands a macro with a number of its own. Clang's -Wpedantic would blame the caller for it. */
+#if defined(__has_warning) && !defined(__NVCC__)
+#if __has_warning("-Wc2y-extensions")
+/* clang-format off */
+#define LW_NUMBERED_(macro, ...)                                                                   \
+    _Pragma("clang diagnostic push") _Pragma("clang diagnostic ignored \"-Wc2y-extensions\"")      \
+    macro(__VA_ARGS__, __COUNTER__) _Pragma("clang diagnostic pop")
+/* clang-format on */
+#endif
+#endif
+#ifndef LW_NUMBERED_
+#define LW_NUMBERED_(macro, ...) macro(__VA_ARGS__, __COUNTER__)
+#endif
+
 #if defined(__has_attribute)
 #if __has_attribute(noplt)
 #define LW_API __attribute__((visibility("default"), noplt))
@@ -55,7 +69,7 @@ typedef uint64_t lw_parent_t;
 #define LW_NEXT(name) LW_AT_SITE_(lw_next_site_, name)
 #define LW_END(name) LW_AT_SITE_(lw_end_site_, name)
 /* Begins a phase that ends with the enclosing block, or whose last sibling does. */
-#define LW_SCOPE(name) LW_SCOPE_(name, __COUNTER__)
+#define LW_SCOPE(name) LW_NUMBERED_(LW_SCOPE_, name)
 
 /* Begins a phase inside this thread's innermost one. */
 LW_API void lw_begin(const char *name);
@@ -70,7 +84,7 @@ LW_API lw_parent_t lw_parent(void);
 LW_API void lw_adopt(lw_parent_t parent);
 
 /* Runs the next statement `warmup` times as warm-up, then `passes` times for the figures. */
-#define LW_REPEAT(benchmark, warmup, passes) LW_REPEAT_(benchmark, warmup, passes, __COUNTER__)
+#define LW_REPEAT(benchmark, warmup, passes) LW_NUMBERED_(LW_REPEAT_, benchmark, warmup, passes)
 /* One repetition, for a program with a loop of its own. It covers all threads of the process. */
 LW_API void lw_rep_begin(const char *benchmark, bool is_warmup);
 LW_API void lw_rep_end(void);
@@ -138,7 +152,7 @@ LW_API void lw_loop_end_(struct lw_loop_ *loop);
 #define LW_NEXT(name) ((void)("" name))
 #define LW_END(name) ((void)("" name))
 #define LW_SCOPE(name) ((void)("" name))
-#define LW_REPEAT(benchmark, warmup, passes) LW_REPEAT_(benchmark, warmup, passes, __COUNTER__)
+#define LW_REPEAT(benchmark, warmup, passes) LW_NUMBERED_(LW_REPEAT_, benchmark, warmup, passes)
 #define LW_REPEAT_(benchmark, warmup, passes, unique)                                              \
     for (uint64_t LW_JOIN_(lw_left_, unique) =                                                     \
              lw_pass_count_(benchmark, LW_CAST_(int64_t, warmup), LW_CAST_(int64_t, passes));      \

@@ -101,7 +101,7 @@ double lw_clock_cost_ns(const struct lw_clock *clock)
         const uint64_t elapsed_ns = lw_monotonic_ns() - start_ns;
         least_ns = LW_MIN(least_ns, elapsed_ns);
     }
-    return (double)least_ns / READS;
+    return (double)least_ns / (double)READS;
 }
 
 struct lw_clock_rate lw_clock_calibrate(struct lw_clock_pair first, struct lw_clock_pair last)

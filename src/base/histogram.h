@@ -34,7 +34,8 @@ static inline uint32_t lw_bucket_of(uint64_t ticks)
 /* The middle of the whole numbers in a bucket. */
 static inline double lw_bucket_ticks(uint32_t index)
 {
-    const double width = (double)(UINT64_C(1) << (index / LW_OCTAVE_BUCKETS)) / LW_OCTAVE_BUCKETS;
+    const double width =
+        (double)(UINT64_C(1) << (index / LW_OCTAVE_BUCKETS)) / (double)LW_OCTAVE_BUCKETS;
     const double low = width * (LW_OCTAVE_BUCKETS + index % LW_OCTAVE_BUCKETS);
     return width > 1 ? low + (width - 1) / 2 : low;
 }

@@ -197,13 +197,14 @@ bool lw_next_range(struct lw_span *rest, uint64_t *first, uint64_t *last)
 
 bool lw_parse_hexadecimal(struct lw_span text, uint64_t *value)
 {
-    static const char digits[16] = "0123456789abcdef";
+    static const char digits[] = "0123456789abcdef";
     if (lw_span_starts_with(text, "0x"))
         text = lw_span_after(text, 2);
     *value = 0;
     for (size_t i = 0; i < text.size; i++) {
         const char c = text.data[i];
-        const char *digit = memchr(digits, c >= 'A' && c <= 'F' ? c - 'A' + 'a' : c, sizeof digits);
+        const char *digit =
+            memchr(digits, c >= 'A' && c <= 'F' ? c - 'A' + 'a' : c, sizeof digits - 1);
         if (!digit || *value >> 60)
             return false;
         *value = *value << 4 | (uint64_t)(digit - digits);

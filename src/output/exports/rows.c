@@ -142,7 +142,8 @@ static void set_identity(struct lw_rows *rows, const struct lw_sample *sample)
     set(rows, LW_COLUMN_PHASE,
         sample->phase == LW_ROOT ? unset : lw_text_value(lw_buffer_span(&rows->path)));
     for (enum lw_axis axis = 0; axis < LW_AXES; axis++)
-        set(rows, LW_COLUMN_FIRST_AXIS + axis, lw_table_place(table, sample->location, axis));
+        set(rows, LW_COLUMN_FIRST_AXIS + (unsigned)axis,
+            lw_table_place(table, sample->location, axis));
     const struct lw_location *location = lw_table_location(table, sample->location);
     set(rows, LW_COLUMN_FIRST_PROCESS, place_number(location->first_process));
     set(rows, LW_COLUMN_FIRST_THREAD, place_number(location->first_thread));

@@ -143,7 +143,7 @@ static uint32_t add_location(const struct lw_row_reader *reader, const struct ro
     struct lw_location location = {.first_process = number_id(row, LW_COLUMN_FIRST_PROCESS),
                                    .first_thread = number_id(row, LW_COLUMN_FIRST_THREAD)};
     for (enum lw_axis axis = 0; axis < LW_AXES; axis++) {
-        const enum lw_column column = LW_COLUMN_FIRST_AXIS + axis;
+        const enum lw_column column = LW_COLUMN_FIRST_AXIS + (unsigned)axis;
         location.on[axis] =
             lw_axis_is_text(axis) ? text_id(reader, column) : number_id(row, column);
     }

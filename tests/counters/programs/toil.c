@@ -211,6 +211,7 @@ static void do_sleep(struct step step)
 /* spin:ROUNDS */
 static void do_spin(struct step step)
 {
+#pragma GCC unroll 1 /* so that a round is a whole number of instructions */
     for (size_t i = 0; i < step.number[0]; i++)
         __asm__ volatile("");
 }

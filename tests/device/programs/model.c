@@ -4,7 +4,8 @@
  */
 #include <stdint.h>
 
-static uint64_t now_ticks, frequency_hz;
+static uint64_t now_ticks __attribute__((unused)); /* which the Epiphany does not read */
+static uint64_t frequency_hz;
 
 #define LW_LAPS(LAP, WAIT) LAP(a) WAIT(b) LAP(c)
 #define LW_LAPS_VALUES(VALUE) VALUE(misses) VALUE(unset)
