@@ -113,6 +113,25 @@ TEST(a_warning_that_only_gcc_gives_is_no_error)
     assert_int_not_equal(shell("%s", command).status, 0);
 }
 
+/* The compiler is given the defaults of GCC 15, which an older one can only be told. */
+TEST(older_c_builds_with_a_compiler_that_has_newer_defaults)
+{
+    write_file("task.c",
+               "#include <mram.h>\n#include <stdint.h>\n"
+               "_Static_assert(__STDC_VERSION__ == WANTED, \"\");\n"
+               "uint32_t block[2];\nstatic calls;\nint main() {\n"
+               "    uint32_t heap = DPU_MRAM_HEAP_POINTER;\n    uint8_t *bytes = block;\n"
+               "    return later(heap + *bytes + calls);\n}\nint later(int n) { return n; }\n");
+    const char *command =
+        "LAPWING_DPU_CC='cc -std=gnu2x -Werror=int-conversion -Werror=incompatible-pointer-types "
+        "-Werror=implicit-int -Werror=implicit-function-declaration' "
+        "lapwing dpu dpu-upmem-dpurte-clang -o task task.c";
+    assert_contains(shell_ok("%s -DWANTED=201710", command).err, "-Wint-conversion");
+    shell_ok("%s -DWANTED=201112 -std=c11", command);
+    assert_int_not_equal(shell("%s -DWANTED=201710 -Werror", command).status, 0);
+    assert_int_not_equal(shell("%s -DWANTED=201710 -Werror=implicit-int", command).status, 0);
+}
+
 TEST(the_compiler_refuses_what_does_not_link)
 {
     write_file("task.c", "void absent(void);\nint main() { absent(); }\n");
