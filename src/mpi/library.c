@@ -72,8 +72,24 @@ static bool locate(void)
     return true;
 }
 
+/* Its handles are those of neither family. The question may precede MPI_Init. */
+static bool has_standard_abi(void)
+{
+    int (*const ask)(int *major, int *minor) =
+        (int (*)(int *, int *))find_symbol("PMPI_Abi_get_version");
+    int major = 0, minor = 0;
+    return ask && ask(&major, &minor) == MPI_SUCCESS && major > 0;
+}
+
 static bool is_of_our_family(void)
 {
+    if (has_standard_abi()) {
+        lw_mpi_warn("mpi-mismatch",
+                    "the program uses the standard ABI of MPI 5, through %s, so its MPI calls are "
+                    "not measured; build it with the MPI's own mpicc",
+                    path);
+        return false;
+    }
     const bool is_open_mpi = find_symbol(OPEN_MPI_SYMBOL) != NULL;
 #ifdef OPEN_MPI
     const char *ours = "Open MPI", *other = "mpich";

@@ -49,6 +49,23 @@ TEST(a_layer_for_another_mpi_says_so_and_stands_aside)
     }
 }
 
+TEST(the_layer_stands_aside_from_the_standard_abi_alone)
+{
+    write_file("abi.c", "int PMPI_Abi_get_version(int *major, int *minor)\n"
+                        "{ *major = VERSION; *minor = VERSION; return 0; }\n");
+    FOR_EACH_MPI(mpi) {
+        for (int version = -1; version <= 1; version += 2) {
+            shell_ok("rm -rf study; " TEST_CC " -shared -fPIC -DVERSION=%d abi.c -o abi.so && "
+                     "%s -n 2 env LD_PRELOAD=./abi.so " RUN "-q -- play_%s a3",
+                     version, launcher_of(mpi), mpi->family);
+            if (version > 0)
+                assert_contains(warning_of(report_of("study"), "mpi-mismatch"), "standard ABI");
+            else
+                assert_real(figure_of(report_of("study"), "MPI_Allreduce", "time", "calls"), 6);
+        }
+    }
+}
+
 TEST(the_launcher_of_another_mpi_is_pointed_out)
 {
     need_mpi("openmpi");
