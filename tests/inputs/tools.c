@@ -127,6 +127,14 @@ TEST(a_hyperfine_parameter_may_begin_a_longer_number)
                         "seq {n}000,1,0.5\nseq {n}000,20,2\n");
 }
 
+TEST(a_hyperfine_parameter_may_end_a_longer_number)
+{
+    const char *file = text_of("{\"results\": [%s, %s]}", result("nice -n 1 sleep 0.01", 1, "0.5"),
+                               result("nice -n 1 sleep 0.02", 2, "2"));
+    assert_string_equal(rows_in(file, "benchmark, parameter_n, value").out,
+                        "nice -n 1 sleep 0.0{n},1,0.5\nnice -n 1 sleep 0.0{n},2,2\n");
+}
+
 TEST(a_fixed_baseline_keeps_the_point_at_which_it_equals_the_swept_command)
 {
     const char *file = text_of("{\"results\": [%s, %s, %s, %s]}", result("make -j 1", 1, "8"),

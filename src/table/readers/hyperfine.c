@@ -17,7 +17,8 @@ enum guess {
     EVERY,
     LAST,
     FIRST,
-    LEADING, /* also the first digits of a number, as in {n}000 */
+    LEADING,  /* also the first digits of a number, as in {n}000 */
+    TRAILING, /* also its last, as in 0.0{n} */
     GUESSES
 };
 
@@ -47,7 +48,7 @@ static const char *find_value(const char *text, const char *from, const char *va
     const size_t length = strlen(value);
     for (; length > 0 && (from = strstr(from, value)); from++) {
         const char *brace = strpbrk(from, "\1\2");
-        if (!(from > text && are_joined(from[-1], value[0], guess)) &&
+        if ((guess == TRAILING || from == text || !are_joined(from[-1], value[0], guess)) &&
             (guess == LEADING || !are_joined(from[length], value[length - 1], guess)) &&
             !(brace && *brace == '\2'))
             return from;
