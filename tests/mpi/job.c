@@ -70,7 +70,11 @@ bool begin_turn(const struct mpi *mpi)
 const char *launcher_of(const struct mpi *mpi)
 {
     const bool is_open_mpi = strcmp(mpi->family, "openmpi") == 0;
-    return text_of("timeout -k 5 60 %s %s", mpi->launcher,
+    /* From version 5 on, its launcher refuses the loopback interface where there is another. */
+    const bool needs_namespace =
+        is_open_mpi && shell("%s --version | grep -q ') [1-4][.]'", mpi->launcher).status != 0;
+    return text_of("timeout -k 5 60 %s%s %s",
+                   needs_namespace ? TEST_SOURCE_DIR "/tests/mpi/on-loopback " : "", mpi->launcher,
                    is_open_mpi ? "--allow-run-as-root --oversubscribe --bind-to none --mca pml ob1 "
                                  "--mca btl self,vader --mca osc sm --mca mpi_yield_when_idle 1 "
                                  "--mca oob_tcp_if_include lo"

@@ -49,6 +49,11 @@ void __cudaRegisterFunction(void **handle, const void *stub,
         (struct entry){stub, program_kernel(*(struct program *)handle, name)};
 }
 
+/* CUDA 13.2 registers the empty objects of its own headers, which the host never asks for. */
+void __cudaRegisterVar(__attribute__((unused)) void **handle)
+{
+}
+
 void __cudaRegisterFatBinaryEnd(__attribute__((unused)) void **handle)
 {
 }
