@@ -360,8 +360,12 @@ LW_PRIM_FUNCTION_ void stopTimer(Timer *timer)
 /* In seconds, from the last startTimer to the last stopTimer. */
 LW_PRIM_FUNCTION_ float getElapsedTime(Timer timer)
 {
-    return lw_prim_only_(&timer)->has_run ? (float)((double)timer.nanoseconds[0] / 1e9)
-                                          : __builtin_nanf("");
+    double seconds;
+    if (lw_prim_only_(&timer)->has_run)
+        seconds = (double)timer.nanoseconds[0] / 1e9;
+    else
+        lw_prim_unset_(&seconds);
+    return (float)seconds;
 }
 
 #endif
