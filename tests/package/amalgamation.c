@@ -39,7 +39,8 @@ static void check_fast_math(const char *compiler)
 {
     amalgamate();
     need_program(compiler);
-    const struct outcome built = shell("%s -O2 -ffast-math -c user/lapwing.c", compiler);
+    const struct outcome built =
+        shell("%s -std=gnu17 -D_GNU_SOURCE -O2 -ffast-math" WARNINGS "-c user/lapwing.c", compiler);
     if (strstr(compiler, "clang") && atoi(shell_ok("clang -dumpversion").out) >= 17) {
         assert_int_not_equal(built.status, 0);
         assert_contains(built.err, "add -fno-finite-math-only");
