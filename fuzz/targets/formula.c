@@ -37,6 +37,7 @@ static void fit(struct lw_table *table, const char *text)
     fuzz_require(lw_filter_select(&(struct lw_filter){0}, table, &selection, &error),
                  "all is kept");
     lw_dataset_find(&list, table, &selection);
+    lw_dataset_name_scopes(&list, table);
     struct lw_model model;
     if (lw_model_fit(&model, table, list.all.items[0], &(struct lw_model_options){.formula = text},
                      &error)) {

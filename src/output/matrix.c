@@ -40,7 +40,7 @@ static const struct lw_parameter *parameters_of(const struct matrix *matrix, siz
                                                 size_t *count)
 {
     const uint32_t id = matrix->stretch->cases[index].case_id;
-    return lw_table_parameters(matrix->table, lw_table_case(matrix->table, id)->parameters, count);
+    return lw_table_case_parameters(matrix->table, id, count);
 }
 
 static struct lw_value parameter_at(const struct matrix *matrix, size_t index, size_t column)

@@ -171,8 +171,7 @@ static bool holds(const struct condition *condition, struct lw_value value)
 static struct lw_value value_in_case(const struct lw_table *table, uint32_t case_id, uint32_t name)
 {
     size_t count;
-    const struct lw_parameter *parameters =
-        lw_table_parameters(table, lw_table_case(table, case_id)->parameters, &count);
+    const struct lw_parameter *parameters = lw_table_case_parameters(table, case_id, &count);
     const struct lw_parameter *found = lw_parameter_among(parameters, count, name);
     return found ? lw_table_parameter_value(table, found)
                  : (struct lw_value){.type = LW_VALUE_UNSET};

@@ -253,10 +253,8 @@ const struct lw_parameter *lw_table_parameters(const struct lw_table *table, uin
 bool lw_table_case_includes(const struct lw_table *table, uint32_t id, uint32_t other)
 {
     size_t count, wanted_count;
-    const struct lw_parameter *all =
-        lw_table_parameters(table, lw_table_case(table, id)->parameters, &count);
-    const struct lw_parameter *wanted =
-        lw_table_parameters(table, lw_table_case(table, other)->parameters, &wanted_count);
+    const struct lw_parameter *all = lw_table_case_parameters(table, id, &count);
+    const struct lw_parameter *wanted = lw_table_case_parameters(table, other, &wanted_count);
     for (size_t i = 0; i < wanted_count; i++) {
         const struct lw_parameter *found = lw_parameter_among(all, count, wanted[i].name);
         if (!found || memcmp(found, &wanted[i], sizeof *found) != 0)
@@ -268,10 +266,8 @@ bool lw_table_case_includes(const struct lw_table *table, uint32_t id, uint32_t 
 bool lw_table_cases_are_alike(const struct lw_table *table, uint32_t a, uint32_t b)
 {
     size_t counts[2];
-    const struct lw_parameter *first =
-        lw_table_parameters(table, lw_table_case(table, a)->parameters, &counts[0]);
-    const struct lw_parameter *second =
-        lw_table_parameters(table, lw_table_case(table, b)->parameters, &counts[1]);
+    const struct lw_parameter *first = lw_table_case_parameters(table, a, &counts[0]);
+    const struct lw_parameter *second = lw_table_case_parameters(table, b, &counts[1]);
     bool same = counts[0] == counts[1];
     for (size_t i = 0; same && i < counts[0]; i++)
         same = first[i].name == second[i].name;

@@ -269,6 +269,12 @@ static inline const struct lw_case *lw_table_case(const struct lw_table *table, 
     return lw_intern_object(&table->cases, id);
 }
 
+static inline const struct lw_parameter *lw_table_case_parameters(const struct lw_table *table,
+                                                                  uint32_t id, size_t *count)
+{
+    return lw_table_parameters(table, lw_table_case(table, id)->parameters, count);
+}
+
 /* Whether the phase stands for the whole launch: it is the root, outside all repetitions. */
 static inline bool lw_table_is_launch_total(const struct lw_table *table, uint32_t case_id,
                                             uint32_t phase)

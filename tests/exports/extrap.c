@@ -1,5 +1,4 @@
-/* Which parameters the Extra-P exports make coordinates. Extra-P needs a line of points for each.
- */
+/* Which parameters the Extra-P exports make coordinates. Each needs a line of points. */
 #include "support/test.h"
 
 /* `line` is an awk expression for the parameters of each pass of `loops`. */

@@ -1,10 +1,5 @@
 #include "job.h"
 
-static double calls_of(const json_t *report, const char *phase)
-{
-    return figure_of(report, phase, "time", "calls");
-}
-
 static double bytes_of(const json_t *report, const char *phase)
 {
     return figure_of(report, phase, "bytes", "total");

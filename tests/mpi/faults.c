@@ -61,7 +61,7 @@ TEST(the_layer_stands_aside_from_the_standard_abi_alone)
             if (version > 0)
                 assert_contains(warning_of(report_of("study"), "mpi-mismatch"), "standard ABI");
             else
-                assert_real(figure_of(report_of("study"), "MPI_Allreduce", "time", "calls"), 6);
+                assert_real(calls_of(report_of("study"), "MPI_Allreduce"), 6);
         }
     }
 }

@@ -100,6 +100,11 @@ json_t *report_of_play(const struct mpi *mpi, int ranks, const char *options, co
     return report_of("study");
 }
 
+double calls_of(const json_t *report, const char *phase)
+{
+    return figure_of(report, phase, "time", "calls");
+}
+
 json_t *profile_list(const json_t *report, const char *list)
 {
     const json_t *profiles = json_object_get(report, "mpi");

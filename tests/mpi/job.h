@@ -30,6 +30,7 @@ struct outcome play(const struct mpi *mpi, int ranks, const char *options, const
 /* The same, which must succeed, and then the report. */
 json_t *report_of_play(const struct mpi *mpi, int ranks, const char *options, const char *steps);
 
+double calls_of(const json_t *report, const char *phase);
 /* The only MPI profile's member `list`. */
 json_t *profile_list(const json_t *report, const char *list);
 /* The item of that list in which `key` is `name`, or null for NULL. It must exist. */

@@ -1,10 +1,5 @@
 #include "job.h"
 
-static double calls_of(const json_t *report, const char *phase)
-{
-    return figure_of(report, phase, "time", "calls");
-}
-
 TEST(visits_add_up_and_finalize_closes_the_last)
 {
     FOR_EACH_MPI(mpi) {

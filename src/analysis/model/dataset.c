@@ -10,12 +10,6 @@ struct size {
     size_t points, samples;
 };
 
-static const struct lw_parameter *parameters_of(const struct lw_table *table, uint32_t case_id,
-                                                size_t *count)
-{
-    return lw_table_parameters(table, lw_table_case(table, case_id)->parameters, count);
-}
-
 /* NaN for a parameter that no formula can use. */
 static double number_of(const struct lw_table *table, const struct lw_parameter *parameter)
 {
@@ -45,7 +39,7 @@ static void add_names(struct lw_dataset *dataset, const struct lw_table *table, 
                       bool with_variables)
 {
     size_t count;
-    const struct lw_parameter *parameters = parameters_of(table, case_id, &count);
+    const struct lw_parameter *parameters = lw_table_case_parameters(table, case_id, &count);
     for (size_t i = 0; i < count; i++) {
         const uint32_t name = parameters[i].name;
         if (parameters[i].type == LW_VALUE_TEXT &&
@@ -66,7 +60,7 @@ static void place_point(struct lw_dataset *dataset, const struct lw_table *table
     for (size_t i = 0; i < dataset->labels.count; i++)
         labels[i] = LW_NO_ID;
     size_t count;
-    const struct lw_parameter *parameters = parameters_of(table, point->case_id, &count);
+    const struct lw_parameter *parameters = lw_table_case_parameters(table, point->case_id, &count);
     for (size_t i = 0; i < count; i++) {
         const double number = number_of(table, &parameters[i]);
         if (!isnan(number))
@@ -116,7 +110,7 @@ static void make_key(struct lw_buffer *key, const struct lw_table *table,
     lw_buffer_clear(key);
     lw_buffer_add(key, LW_SPAN_OF(ids));
     size_t count;
-    const struct lw_parameter *parameters = parameters_of(table, group->case_id, &count);
+    const struct lw_parameter *parameters = lw_table_case_parameters(table, group->case_id, &count);
     for (size_t i = 0; i < count; i++)
         if (!isnan(number_of(table, &parameters[i])))
             lw_buffer_add(key, LW_SPAN_OF(parameters[i].name));
@@ -143,6 +137,7 @@ static uint32_t *assign(struct lw_dataset_list *list, const struct lw_table *tab
         dataset->benchmark = lw_table_case(table, group->case_id)->benchmark;
         dataset->phase = group->phase;
         dataset->metric = group->metric;
+        dataset->scope = LW_NO_ID;
         add_names(dataset, table, group->case_id, sizes.items[id].points++ == 0);
         sizes.items[id].samples += group->count;
     }
@@ -171,7 +166,6 @@ void lw_dataset_find(struct lw_dataset_list *list, struct lw_table *table,
     lw_groups_free(&groups);
     LW_EACH(dataset, &list->all)
         lw_dataset_survey(dataset);
-    lw_dataset_name_scopes(list, table);
 }
 
 void lw_dataset_free(struct lw_dataset *dataset)

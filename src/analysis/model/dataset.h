@@ -41,8 +41,7 @@ struct lw_dataset {
     uint64_t samples, missing_samples;
     uint32_t missing; /* text: why some samples have no value */
     uint32_t flags;
-    /* Text such as "without m", if another dataset has the same subject; else LW_NO_ID. */
-    uint32_t scope;
+    uint32_t scope; /* text from lw_dataset_name_scopes, or LW_NO_ID */
 
     double *x, *values;
     uint32_t *label_values;
@@ -62,6 +61,7 @@ const struct lw_variable *lw_dataset_variable(const struct lw_dataset *dataset, 
 size_t lw_dataset_label(const struct lw_dataset *dataset, uint32_t name);
 /* Fills in what the points imply: the variables' ranges and leaders, and the floor. */
 void lw_dataset_survey(struct lw_dataset *dataset);
+/* Gives a scope, such as "without m", to datasets that share a benchmark, phase and metric. */
 void lw_dataset_name_scopes(struct lw_dataset_list *list, struct lw_table *table);
 /* The typical relative standard deviation of a point's samples. `is_chosen`: by point, or NULL. */
 double lw_dataset_noise(const struct lw_dataset *dataset, const bool *is_chosen);

@@ -78,8 +78,7 @@ static void add_case(struct lw_buffer *out, const struct lw_table *table,
                      const struct lw_dataset *dataset, uint32_t case_id)
 {
     size_t count;
-    const struct lw_parameter *parameters =
-        lw_table_parameters(table, lw_table_case(table, case_id)->parameters, &count);
+    const struct lw_parameter *parameters = lw_table_case_parameters(table, case_id, &count);
     for (size_t i = 0; i < count; i++) {
         if (is_constant(dataset, parameters[i].name))
             continue;

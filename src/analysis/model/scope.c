@@ -1,10 +1,9 @@
 /* What tells apart the datasets that have one benchmark, phase and metric. */
 #include "analysis/model/dataset.h"
-#include "base/order.h"
 
 enum {
-    MOST_NAMES = 4
-}; /* in each of a scope's two lists */
+    MOST_NAMES = 4 /* in each of a scope's two lists */
+};
 
 /* Such datasets, and the numeric parameters that any of them has. */
 struct family {

@@ -129,6 +129,7 @@ static int model_table(const struct request *request, struct lw_table *table,
     int status = LW_EXIT_USAGE;
     if (read_request(request, &models)) {
         lw_dataset_find(&list, table, selection);
+        lw_dataset_name_scopes(&list, table);
         fit_models(request, &list, table, &models);
         lw_say_warnings(table, 0);
         if (models.all.count == 0) {

@@ -4,8 +4,6 @@
  */
 #include "output/exports/coordinates.h"
 
-#include "base/order.h"
-
 struct candidate {
     bool is_coordinate, is_kept, is_on_trial;
     bool is_swept;
@@ -20,18 +18,13 @@ struct thinning {
     size_t undecided; /* on trial, and not yet found to be needed */
 };
 
-static const struct lw_parameter *parameters_of(const struct lw_table *table, uint32_t case_id,
-                                                size_t *count)
-{
-    return lw_table_parameters(table, lw_table_case(table, case_id)->parameters, count);
-}
-
 /* Gives back the parameters on trial that `one` has, and `other` lacks or has another value of. */
 static void keep_differences(struct thinning *thinning, uint32_t one, uint32_t other)
 {
     size_t count, other_count;
-    const struct lw_parameter *mine = parameters_of(thinning->table, one, &count);
-    const struct lw_parameter *theirs = parameters_of(thinning->table, other, &other_count);
+    const struct lw_parameter *mine = lw_table_case_parameters(thinning->table, one, &count);
+    const struct lw_parameter *theirs =
+        lw_table_case_parameters(thinning->table, other, &other_count);
     for (size_t i = 0; i < count; i++) {
         struct candidate *candidate = &thinning->by_name[mine[i].name];
         if (!candidate->is_on_trial || candidate->is_kept)
@@ -49,7 +42,8 @@ static void make_key(struct lw_buffer *key, const struct thinning *thinning,
     lw_buffer_clear(key);
     lw_buffer_add(key, LW_SPAN_OF(ids));
     size_t count;
-    const struct lw_parameter *parameters = parameters_of(thinning->table, case_id, &count);
+    const struct lw_parameter *parameters =
+        lw_table_case_parameters(thinning->table, case_id, &count);
     for (size_t i = 0; i < count; i++) {
         const struct candidate *candidate = &thinning->by_name[parameters[i].name];
         if (parameters[i].type == LW_VALUE_TEXT || !candidate->is_coordinate ||
@@ -110,8 +104,7 @@ static void drop_the_programs_own(struct thinning *thinning)
     hold_trial(thinning);
 }
 
-/* Those that keep in step with an earlier coordinate wherever they vary, as bytes do with a count.
- */
+/* Those in step with an earlier coordinate wherever they vary, as bytes are with a count. */
 static void drop_followers(struct thinning *thinning)
 {
     LW_EACH(dataset, &thinning->experiment->datasets.all)

@@ -14,8 +14,7 @@ static void note_variation(struct lw_experiment *experiment, struct lw_value *fi
 {
     const struct lw_table *table = experiment->table;
     size_t count;
-    const struct lw_parameter *parameters =
-        lw_table_parameters(table, lw_table_case(table, case_id)->parameters, &count);
+    const struct lw_parameter *parameters = lw_table_case_parameters(table, case_id, &count);
     for (size_t i = 0; i < count; i++) {
         const struct lw_value value = lw_table_parameter_value(table, &parameters[i]);
         struct lw_value *first = &firsts[parameters[i].name];
@@ -79,8 +78,7 @@ static uint32_t find_region(struct lw_experiment *experiment, const struct lw_da
     if (experiment->names_benchmarks && dataset->benchmark != LW_NO_ID)
         add_name(&path, lw_table_text(table, dataset->benchmark));
     size_t count;
-    const struct lw_parameter *parameters =
-        lw_table_parameters(table, lw_table_case(table, point->case_id)->parameters, &count);
+    const struct lw_parameter *parameters = lw_table_case_parameters(table, point->case_id, &count);
     for (size_t i = 0; i < count; i++) {
         const uint32_t name = parameters[i].name;
         const bool is_shown = experiment->varies[name]

@@ -6,12 +6,6 @@
 
 static const struct lw_value unset = {.type = LW_VALUE_UNSET};
 
-static const struct lw_parameter *parameters_of(const struct lw_table *table, uint32_t case_id,
-                                                size_t *count)
-{
-    return lw_table_parameters(table, lw_table_case(table, case_id)->parameters, count);
-}
-
 /* By name id, a bit for each type that the parameter has in an exported case. */
 static uint32_t *find_parameter_types(const struct lw_export *export)
 {
@@ -19,7 +13,7 @@ static uint32_t *find_parameter_types(const struct lw_export *export)
     uint32_t *types = lw_allocate(lw_intern_count(&table->parameter_names), sizeof *types);
     for (uint32_t id = 0; id < lw_intern_count(&table->cases); id++) {
         size_t count;
-        const struct lw_parameter *parameters = parameters_of(table, id, &count);
+        const struct lw_parameter *parameters = lw_table_case_parameters(table, id, &count);
         for (size_t i = 0; i < count && export->selection->cases[id]; i++)
             types[parameters[i].name] |= 1U << parameters[i].type;
     }
@@ -152,7 +146,8 @@ static void set_identity(struct lw_rows *rows, const struct lw_sample *sample)
     set(rows, LW_COLUMN_FLAGS, unless_empty(lw_text_value(lw_buffer_span(&rows->flags))));
 
     size_t count;
-    const struct lw_parameter *parameters = parameters_of(table, repetition->case_id, &count);
+    const struct lw_parameter *parameters =
+        lw_table_case_parameters(table, repetition->case_id, &count);
     for (size_t i = 0; i < count; i++) {
         const struct lw_value value = lw_table_parameter_value(table, &parameters[i]);
         rows->cells[rows->column_of_parameter[parameters[i].name]] =

@@ -242,8 +242,8 @@ static bool is_worth_comparing(const struct lw_outline *outline, uint32_t name)
     bool is_text = true;
     LW_EACH(shown, &outline->cases) {
         size_t count;
-        const struct lw_parameter *all = lw_table_parameters(
-            table, lw_table_case(table, shown->counts->case_id)->parameters, &count);
+        const struct lw_parameter *all =
+            lw_table_case_parameters(table, shown->counts->case_id, &count);
         const struct lw_parameter *parameter = lw_parameter_among(all, count, name);
         is_text &= !parameter || parameter->type == LW_VALUE_TEXT;
         if (parameter && shown->counts->launches >= LW_FEWEST_LAUNCHES)
