@@ -79,7 +79,10 @@ LW_API bool lw_device_collect(struct lw_device *device);
  * With LAPWING_DISABLE it returns at once, so do not wait for a device's results with it.
  */
 LW_API bool lw_device_wait(struct lw_device *device, double timeout_s);
-/* Collects once more, and warns of each core that did not finish or whose table was set aside. */
+/*
+ * Collects once more, and warns of each core that did not finish or whose table was set aside. A
+ * device that is still open at exit gives a warning of its own.
+ */
 LW_API void lw_device_close(struct lw_device *device);
 /* Looks up a slot in what was last collected, and says whether it is there and has calls. */
 LW_API bool lw_device_lap(const struct lw_device *device, uint32_t core, uint32_t lane,
@@ -90,7 +93,8 @@ LW_API bool lw_device_event(const struct lw_device *device, uint32_t core, uint3
 
 /*
  * Begins a phase on `device` that belongs to the open repetition, whenever its time comes in. It is
- * inside `outer`, or for NULL inside this thread's innermost phase. NULL is safe to pass on.
+ * inside `outer`, or for NULL inside this thread's innermost phase. NULL is safe to pass on. One
+ * that has not ended when the process does is listed as unclosed.
  */
 LW_API struct lw_pending *lw_pending_begin(const char *device, const struct lw_pending *outer,
                                            const char *name);
@@ -106,6 +110,8 @@ LW_API void lw_set_emulated(void);
 LW_API struct lw_pending *lw_pending_on_thread_(lw_parent_t parent, const char *name);
 /* From any thread: begins a phase with the thread, parent and repetition of one begun that way. */
 LW_API struct lw_pending *lw_pending_beside_(const struct lw_pending *other, const char *name);
+/* Those two may just carry counts. This says that a time will come, or the call is unclosed. */
+LW_API struct lw_pending *lw_pending_await_(struct lw_pending *pending);
 /* Whether a phase that this thread began now would have the same parent, and repetition or case. */
 LW_API bool lw_pending_is_here_(const struct lw_pending *pending);
 /*

@@ -31,7 +31,10 @@ LW_API uint32_t lw_marker_depth(const void *track);
 /* Adds work to the marker that this thread has pushed last. */
 LW_API void lw_marker_bytes(uint64_t count);
 
-/* A marker that nothing lies inside, and that any thread may end. It holds no resource. */
+/*
+ * A marker that nothing lies inside, and that any thread may end. It holds no resource, and is
+ * listed as unclosed if it never stops.
+ */
 struct lw_marker_span {
     uint64_t opaque[6];
 };

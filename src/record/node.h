@@ -63,8 +63,8 @@ struct lw_node {
     uint64_t quick_context; /* a call that begins and ends in this context needs no checks */
     struct lw_histogram *histogram;
     uint32_t id;
-    bool queued; /* for the next harvest */
-    bool is_pending;
+    bool queued;       /* for the next harvest */
+    bool is_pending;   /* an amount is still to be added, or a device's time to come in */
     uint8_t is_stated; /* no bool, since another process reads it and may find any byte */
     uint8_t extras;    /* LW_EXTRA_ bits */
 
@@ -95,6 +95,12 @@ struct lw_node {
 static inline uint64_t lw_node_excluded_ticks(const struct lw_node *node)
 {
     return LW_LOAD(node->extras) & LW_EXTRA_EXCLUDED ? LW_LOAD(node->excluded_ticks) : 0;
+}
+
+/* Any thread may end a marker's span, and then takes it from this count. */
+static inline void lw_node_count_unclosed(struct lw_node *node)
+{
+    __atomic_add_fetch(&node->unclosed_calls, 1, __ATOMIC_RELAXED);
 }
 
 /* A consistent copy of a node's tally. */

@@ -3,6 +3,7 @@
 
 #include "runtime/adoption.h"
 #include "runtime/amount.h"
+#include "runtime/awaited.h"
 #include "runtime/intake.h"
 #include "runtime/loop.h"
 #include "runtime/marker.h"
@@ -50,6 +51,7 @@ const struct lw_api lw_own_api = {
     .run = lw_submit_run,
     .span = lw_submit_span,
     .markers = &lw_own_marker_api,
+    .await = lw_awaited_count,
 };
 
 lw_parent_t lw_parent(void)

@@ -51,6 +51,7 @@ struct lw_api {
     uint64_t (*run)(void);
     void (*span)(const struct lw_intake_span *span);
     const struct lw_marker_api *markers;
+    void (*await)(uint32_t phase, bool is_on_device, bool begins);
 };
 
 extern const struct lw_api lw_own_api;

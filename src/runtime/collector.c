@@ -5,9 +5,11 @@
 
 #include <errno.h>
 #include <lapwing/collector.h>
+#include <pthread.h>
 #include <sched.h>
 #include <stdio.h>
 #include <time.h>
+#include <unistd.h>
 
 #define FIRST_SIZE(type, last_member) (offsetof(type, last_member) + sizeof(uint64_t))
 
@@ -24,8 +26,31 @@ struct lw_device {
     struct lw_lane *lanes;
     size_t lane_count;
     uint32_t *copy; /* room for one table */
+    pid_t opener;
     char name[];
 };
+
+static uint32_t open_devices; /* of this process, not of one that it was forked from */
+
+static void disown_devices(void)
+{
+    open_devices = 0;
+}
+
+static void watch_for_forks(void)
+{
+    pthread_atfork(NULL, NULL, disown_devices);
+}
+
+/* After the program's own destructors. The tables may be gone by now, so it cannot close them. */
+__attribute__((destructor(102))) static void tell_of_open_devices(void)
+{
+    if (__atomic_load_n(&open_devices, __ATOMIC_RELAXED) > 0)
+        lw_intake_warn("device-unclosed",
+                       "a device was still open at exit, so its last laps may be left out, and a "
+                       "core that hung or a bad table goes untold; call lw_device_close or "
+                       "lw_upmem_close");
+}
 
 static uint32_t lanes_per_core(const struct lw_device_options *options)
 {
@@ -94,6 +119,11 @@ struct lw_device *lw_device_open(const struct lw_device_options *options)
         snprintf(message, sizeof message, "lw_device_open collects no laps: %s",
                  objection ? objection : "memory ran out");
         lw_intake_warn("bad-device", message);
+    } else {
+        static pthread_once_t once = PTHREAD_ONCE_INIT;
+        pthread_once(&once, watch_for_forks);
+        device->opener = getpid();
+        __atomic_add_fetch(&open_devices, 1, __ATOMIC_RELAXED);
     }
     errno = saved_errno;
     return device;
@@ -196,6 +226,8 @@ void lw_device_close(struct lw_device *device)
     for (size_t i = 0; i < device->lane_count; i++)
         lw_lane_close(&device->lanes[i]);
     lw_lanes_warn(device->name, device->lanes, device->lane_count, device->options.lanes);
+    if (device->opener == getpid())
+        __atomic_sub_fetch(&open_devices, 1, __ATOMIC_RELAXED);
     free_device(device);
     errno = saved_errno;
 }

@@ -61,11 +61,14 @@ void lw_harvest_all(void)
         lw_harvest_node(node);
 }
 
+#define LACKS_TIME                                                                                 \
+    "still lacked its device's time at exit, which lw_cuda_close or lw_pending_end gives"
+
 void lw_harvest_unclosed(void)
 {
     for (const struct lw_node *node = lw_segment->nodes; node; node = node->next) {
         if (LW_LOAD(node->open_context) != LW_NO_CONTEXT)
-            lw_phase_warn_unclosed(node, "was still open at exit");
+            lw_phase_warn_unclosed(node, node->is_pending ? LACKS_TIME : "was still open at exit");
         struct lw_buffer *entry = lw_journal_draft();
         lw_node_put_unclosed(entry, node);
         lw_journal_add(entry);

@@ -52,6 +52,13 @@ void lw_intake_add(const struct lw_tally *call)
     lw_api()->submit(call, LW_SUBMIT_ADD);
 }
 
+void lw_intake_await(uint32_t phase, bool is_on_device, bool begins)
+{
+    const struct lw_api *api = lw_api();
+    if (api->size_bytes > offsetof(struct lw_api, await))
+        api->await(phase, is_on_device, begins);
+}
+
 uint64_t lw_intake_run(void)
 {
     return lw_api()->run();

@@ -45,6 +45,9 @@ void lw_intake_merge(const struct lw_tally *batch);
 /* Adds one call of `total`, with the tally's flags, and keeps extremes and percentiles. */
 void lw_intake_add(const struct lw_tally *call);
 
+/* A call of the phase begins or ceases to wait for its time. One that never ceases is unclosed. */
+void lw_intake_await(uint32_t phase, bool is_on_device, bool begins);
+
 /* One call for the timeline. Its tally is added apart. */
 struct lw_intake_span {
     struct lw_tape_setting setting;

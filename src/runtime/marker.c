@@ -15,6 +15,7 @@ struct __attribute__((may_alias)) span {
     uint64_t start_ticks, context; /* LW_NO_CONTEXT if it goes untimed */
     uint32_t phase, location;
     struct lw_marker_stack *stack; /* of the thread that started it */
+    struct lw_node *node;          /* which counts it as unclosed until it stops */
     uint32_t forks;                /* a child has freed its parent's stacks */
 };
 _Static_assert(sizeof(struct span) <= sizeof(struct lw_marker_span), "layers allocate the span");
@@ -36,10 +37,11 @@ static void push(const void *track, uint32_t *site, const char *name, uint64_t f
     lw_marks_release(stack);
 }
 
-static bool take_inherited(void)
+/* NOLINTNEXTLINE(readability-non-const-parameter): the exchange writes to it */
+static bool take_one(uint64_t *from)
 {
-    uint64_t count = LW_LOAD(inherited);
-    while (count > 0 && !__atomic_compare_exchange_n(&inherited, &count, count - 1, true,
+    uint64_t count = LW_LOAD(*from);
+    while (count > 0 && !__atomic_compare_exchange_n(from, &count, count - 1, true,
                                                      __ATOMIC_RELAXED, __ATOMIC_RELAXED))
         ;
     return count > 0;
@@ -59,7 +61,7 @@ static bool pop(const void *track)
     else if (was_open)
         stack->beyond--;
     lw_marks_release(stack);
-    return was_open || take_inherited();
+    return was_open || take_one(&inherited);
 }
 
 static uint32_t depth(const void *track)
@@ -98,14 +100,17 @@ static void start(struct lw_marker_span *opaque, uint32_t *site, const char *nam
     if (!stack)
         return;
     lw_marks_take(stack);
-    const struct lw_node *node = lw_marks_node(stack, lw_marks_parent(stack, NULL), site, name);
-    if (node && !lw_marks_are_barred(stack, node->phase))
+    struct lw_node *node = lw_marks_node(stack, lw_marks_parent(stack, NULL), site, name);
+    if (node && !lw_marks_are_barred(stack, node->phase)) {
+        lw_node_count_unclosed(node);
         *span = (struct span){lw_clock_read(&lw_now.clock),
                               LW_LOAD(lw_now.context),
                               node->phase,
                               stack->thread->location,
                               stack,
+                              node,
                               forks};
+    }
     lw_marks_release(stack);
 }
 
@@ -129,6 +134,8 @@ static void stop(const struct lw_marker_span *opaque)
     if (span->context == LW_NO_CONTEXT || lw_holding.depth > 0)
         return;
     const struct lw_moment now = lw_moment_now();
+    if (span->forks == forks)
+        take_one(&span->node->unclosed_calls);
     if (!claim_path(span))
         return;
     const struct lw_call timed = lw_timed_call(lw_context_of_call(span->context, now.outside),
@@ -229,7 +236,7 @@ void lw_markers_thread_end(struct lw_thread *thread)
         if (mark->node->extras & LW_EXTRA_SPANS)
             lw_span_add_discarded(thread, mark->node);
         lw_marks_drop(stack, mark);
-        LW_STORE(mark->node->unclosed_calls, mark->node->unclosed_calls + 1);
+        lw_node_count_unclosed(mark->node);
         lw_phase_warn_unclosed(mark->node, "was still open when its thread ended");
     }
     stack->beyond = 0;

@@ -11,7 +11,22 @@ struct lw_pending {
     uint64_t start_ticks, start_ns; /* if the location is a thread, whose time is in ticks */
     uint64_t enqueued_ns;
     uint64_t queue, queue_start_ns; /* where on its queue's clock it began, if that is known */
+    bool is_awaited;
 };
+
+static bool is_on_thread(const struct lw_pending *pending)
+{
+    return pending->start_ns != 0;
+}
+
+struct lw_pending *lw_pending_await_(struct lw_pending *pending)
+{
+    if (pending && !pending->is_awaited) {
+        pending->is_awaited = true;
+        lw_intake_await(pending->phase, !is_on_thread(pending), true);
+    }
+    return pending;
+}
 
 static struct lw_pending *create(uint32_t parent, const char *name, uint32_t location)
 {
@@ -35,8 +50,8 @@ struct lw_pending *lw_pending_begin(const char *device, const struct lw_pending 
 {
     const struct lw_location_entry location = {LW_NO_PLACE, LW_NO_PLACE, LW_NO_PLACE,
                                                lw_span(device && *device ? device : "device")};
-    return create(outer ? outer->phase : (uint32_t)lw_parent(), name,
-                  lw_intake_location(&location));
+    return lw_pending_await_(
+        create(outer ? outer->phase : (uint32_t)lw_parent(), name, lw_intake_location(&location)));
 }
 
 static struct lw_pending *create_on_thread(uint32_t parent, const char *name, uint32_t location)
@@ -107,6 +122,8 @@ void lw_pending_count_(struct lw_pending *pending, const char *metric, const cha
 void lw_pending_drop_(struct lw_pending *pending)
 {
     const int saved_errno = errno;
+    if (pending && pending->is_awaited)
+        lw_intake_await(pending->phase, !is_on_thread(pending), false);
     free(pending);
     errno = saved_errno;
 }
@@ -153,7 +170,7 @@ static void add_span(const struct lw_pending *pending, uint64_t length, uint32_t
         .bytes = pending->bytes,
         .items = pending->items,
         .missing = missing};
-    if (pending->start_ns != 0) {
+    if (is_on_thread(pending)) {
         given.span.role = LW_ROLE_LOOSE;
         given.span.end_ticks = pending->start_ticks + length;
     } else if (pending->queue >= LW_FIRST_RUN && !missing) {
@@ -175,15 +192,15 @@ static void finish(struct lw_pending *pending, uint64_t elapsed_ns, uint32_t mis
     const int saved_errno = errno;
     const struct lw_metric_entry time = {lw_span("time"),  lw_span("s"),        LW_KIND_DURATION,
                                          LW_EXTENT_THREAD, LW_ENCODING_INTEGER, LW_NS_PER_SECOND};
-    const bool is_on_thread = pending->start_ns != 0;
-    const uint64_t length = is_on_thread ? ticks_of(pending, elapsed_ns) : elapsed_ns;
-    add_call(pending, is_on_thread ? LW_METRIC_TIME : lw_intake_metric(&time), length, missing);
+    const uint64_t length = is_on_thread(pending) ? ticks_of(pending, elapsed_ns) : elapsed_ns;
+    add_call(pending, is_on_thread(pending) ? LW_METRIC_TIME : lw_intake_metric(&time), length,
+             missing);
     add_span(pending, length, missing);
     if (pending->bytes > 0)
         add_call(pending, LW_METRIC_BYTES, pending->bytes, 0);
     if (pending->items > 0)
         add_call(pending, LW_METRIC_ITEMS, pending->items, 0);
-    free(pending);
+    lw_pending_drop_(pending);
     errno = saved_errno;
 }
 

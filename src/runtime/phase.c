@@ -133,7 +133,7 @@ static void discard_innermost(struct lw_thread *thread, const char *why)
     lw_amounts_discard(node);
     LW_STORE(node->open_context, LW_NO_CONTEXT);
     LW_STORE(node->start_ticks, 0);
-    LW_STORE(node->unclosed_calls, node->unclosed_calls + 1);
+    lw_node_count_unclosed(node);
     lw_here.current = node->parent;
     lw_phase_warn_unclosed(node, why);
 }

@@ -3,6 +3,7 @@
 #include "base/arithmetic.h"
 #include "record/launch.h"
 #include "runtime/arena.h"
+#include "runtime/awaited.h"
 #include "runtime/counting.h"
 #include "runtime/dictionary.h"
 #include "runtime/digest.h"
@@ -95,6 +96,7 @@ static void after_fork_in_child(void)
     lw_markers_after_fork();
     lw_threads_after_fork();
     lw_submissions_after_fork();
+    lw_awaited_after_fork();
     lw_repetitions_after_fork();
     lw_dictionary_after_fork();
     lw_digest_after_fork();

@@ -164,6 +164,38 @@ TEST(a_phase_timed_by_a_device_belongs_to_the_repetition_that_began_it)
     assert_string_equal(
         string_in(json_array_get(rows_of(report, "host/outer", "time"), 0), "missing"),
         "the queue broke");
+    assert_string_equal(unclosed_in(report), "");
+}
+
+TEST(a_phase_that_never_gets_its_time_is_listed_as_unclosed)
+{
+    const json_t *report = measure("laps_pending exit");
+    assert_real(figure_of(report, "kernel", "time", "calls"), 2);
+    assert_string_equal(unclosed_in(report), "kernel:3");
+    assert_contains(warning_of(report, "unclosed"), "\"kernel\" still lacked its device's time");
+    assert_contains(shell_ok("laps_pending exit").err, "Begun and never ended: kernel\n");
+}
+
+TEST(a_crash_names_the_phases_that_awaited_their_time)
+{
+    const json_t *report = measure("laps_pending kill");
+    assert_real(figure_of(report, "kernel", "time", "calls"), 2);
+    assert_string_equal(unclosed_in(report), "kernel:3");
+    assert_contains(warning_of(report, "signal"), "in phase \"kernel\"");
+}
+
+TEST(a_child_does_not_count_what_its_parent_awaits_or_has_open)
+{
+    assert_string_equal(unclosed_in(measure("laps_pending fork")), "kernel:3");
+    assert_int_equal(count_warnings(report_on("laps_64 open start a=1 finish fork", ""), NULL), 0);
+}
+
+TEST(a_device_that_is_never_closed_is_warned_of)
+{
+    const json_t *report = report_on("laps_64 open start a=1 publish collect exit", "");
+    assert_real(figure_of(report, "a", "cycles", "total"), 1);
+    assert_contains(warning_of(report, "device-unclosed"), "lw_device_close");
+    assert_int_equal(count_warnings(report_on("laps_64 open exit", ""), "device-unclosed"), 1);
 }
 
 TEST(runs_that_nobody_collected_are_named)

@@ -79,6 +79,14 @@ TEST(events_time_an_asynchronous_launch_and_not_its_enqueue)
     assert_int_equal(count_warnings(report, NULL), 0);
 }
 
+TEST(a_kernel_whose_timer_is_never_closed_is_listed)
+{
+    need_gpu();
+    const json_t *report = report_on("laps_kernels unclosed", "");
+    assert_real(figure_of(report, "kernel", "time", "calls"), 2);
+    assert_string_equal(unclosed_in(report), "kernel:1");
+}
+
 TEST(a_captured_or_unended_phase_is_missing_with_its_reason)
 {
     need_gpu();

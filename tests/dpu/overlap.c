@@ -47,6 +47,16 @@ TEST(a_kernel_is_kept_if_the_program_ends_without_another_call)
     assert_contains(why_missing(report, "kernel"), "the program ended");
 }
 
+TEST(a_kernel_that_is_under_way_at_a_sudden_end_is_listed_as_unclosed)
+{
+    const json_t *report = layered(ACTS " order launch enqueue vanish");
+    assert_real(calls_of(report, "kernel"), 1);
+    assert_string_equal(unclosed_in(report), "kernel:1");
+    assert_false(is_complete(report));
+    assert_string_equal(unclosed_in(layered(ACTS " order enqueue sync vanish")), "");
+    assert_string_equal(unclosed_in(layered(ACTS " call-to-vanish")), "sync:1");
+}
+
 TEST(a_queued_transfer_leaves_a_fault_for_the_next_launch)
 {
     layered(ACTS " halt enqueue try > status");

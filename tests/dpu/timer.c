@@ -29,6 +29,13 @@ TEST(slots_that_overlap_are_each_measured_whole)
     assert_int_equal(count_warnings(report, NULL), 0);
 }
 
+TEST(an_overlapping_slot_that_is_never_stopped_is_listed_as_unclosed)
+{
+    const json_t *report = measure("dpu_timer forgotten");
+    assert_string_equal(unclosed_in(report), "kernel:1");
+    assert_contains(warning_of(report, "unclosed"), "\"kernel\" was still open at exit");
+}
+
 TEST(a_slot_out_of_range_is_reported)
 {
     const json_t *report = measure("dpu_timer misuse");

@@ -175,10 +175,15 @@ TEST(ranges_that_never_end_are_listed)
 {
     json_t *report = play("thread=push=lost push=a 1 pop push=open start=s");
     assert_real(total_of(report, "a"), 1);
-    const char *unclosed = json_text(json_object_get(report, "unclosed"));
-    assert_contains(unclosed, "lost");
-    assert_contains(unclosed, "open");
+    assert_string_equal(unclosed_in(report), "lost:1 open/s:1 open:1");
     assert_contains(warning_of(report, "unclosed-marker"), "1 of the ranges");
+}
+
+TEST(started_ranges_that_are_open_at_a_sudden_end_are_listed)
+{
+    json_t *report = play("start=s start=s start=s start=t 1 thread=stop=1 stop=3 vanish");
+    assert_real(calls_of(report, "s"), 1);
+    assert_string_equal(unclosed_in(report), "s:2");
 }
 
 TEST(endless_pushes_leave_later_ranges_right)

@@ -129,3 +129,28 @@ const char *json_text(const json_t *value)
 {
     return test_keep(json_dumps(value, JSON_ENCODE_ANY | JSON_COMPACT));
 }
+
+static int compare_texts(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+const char *unclosed_in(const json_t *report)
+{
+    const json_t *list = json_object_get(report, "unclosed");
+    const size_t count = json_array_size(list);
+    const char **items = test_keep(calloc(count + 1, sizeof *items));
+    for (size_t i = 0; i < count; i++) {
+        const json_t *item = json_array_get(list, i), *names = json_object_get(item, "phase");
+        const char *path = "";
+        for (size_t k = 0; k < json_array_size(names); k++)
+            path =
+                text_of("%s%s%s", path, k ? "/" : "", json_string_value(json_array_get(names, k)));
+        items[i] = text_of("%s:%.0f", path, number_in(item, "calls"));
+    }
+    qsort(items, count, sizeof *items, compare_texts);
+    const char *all = "";
+    for (size_t i = 0; i < count; i++)
+        all = text_of("%s%s%s", all, i ? " " : "", items[i]);
+    return all;
+}

@@ -73,6 +73,8 @@ json_t *row_of(const json_t *report, const char *phase, const char *metric);
 json_t *measure(const char *command);
 /* A number in row_of(report, phase, metric). */
 double figure_of(const json_t *report, const char *phase, const char *metric, const char *key);
+/* Such as "a/b:2 c:1": the unclosed phases with their calls, sorted. */
+const char *unclosed_in(const json_t *report);
 bool is_complete(const json_t *report);
 /* Compact JSON. */
 const char *json_text(const json_t *value);

@@ -188,7 +188,7 @@ static void begin(void)
     kernel.is_under_way = true;
     kernel.process = getpid();
     kernel.energy = lw_energy_start();
-    kernel.phase = lw_span_pending(PHASE_KERNEL);
+    kernel.phase = lw_pending_await_(lw_span_pending(PHASE_KERNEL));
     kernel.start_ns = kernel.seen_ns = lw_dpu_now_ns();
 }
 

@@ -34,7 +34,7 @@ void lw_span_begin(enum phase phase)
     struct overlap *overlap = &overlaps[phase];
     pthread_mutex_lock(&lock);
     if (overlap->open_calls++ == 0) {
-        overlap->pending = lw_span_pending(phase);
+        overlap->pending = lw_pending_await_(lw_span_pending(phase));
         overlap->start_ns = lw_dpu_now_ns();
     }
     pthread_mutex_unlock(&lock);

@@ -153,6 +153,19 @@ static void play_misuse(void)
     lw_cuda_close(timer);
 }
 
+static struct lw_cuda_timer *volatile forgotten;
+
+static void play_unclosed(void)
+{
+    forgotten = lw_cuda_open(stream);
+    for (int i = 0; i < 3; i++) {
+        lw_cuda_wait(forgotten);
+        lw_cuda_begin(forgotten, "kernel");
+        pause_ns<<<1, 1, 0, stream>>>(i < 2 ? 1000000 : 500000000);
+        lw_cuda_end(forgotten);
+    }
+}
+
 /* The driver's means reach a second back, so the GPU is as busy before the phase as in it. */
 static void play_busy(void)
 {
@@ -166,8 +179,9 @@ static void play_busy(void)
 static const struct {
     const char *name;
     void (*play)(void);
-} scenes[] = {{"laps", play_laps},     {"load", play_load},     {"tables", play_tables},
-              {"events", play_events}, {"misuse", play_misuse}, {"busy", play_busy}};
+} scenes[] = {{"laps", play_laps},        {"load", play_load},     {"tables", play_tables},
+              {"events", play_events},    {"misuse", play_misuse}, {"busy", play_busy},
+              {"unclosed", play_unclosed}};
 
 int main(int argc, char **argv)
 {

@@ -33,6 +33,8 @@ static uint64_t frequency_hz;
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #define ON(name, action)                                                                           \
     if (strcmp(word, name) == 0) {                                                                 \
@@ -140,6 +142,8 @@ static bool play_host(const char *word, uint64_t number)
     ON("collect", lw_device_collect(device))
     ON("wait_ms", puts(lw_device_wait(device, (double)number / 1000) ? "finished" : "timed out"))
     ON("close", (lw_device_close(device), device = NULL))
+    ON("exit", exit(0))
+    ON("fork", fork() == 0 ? exit(0) : (void)wait(NULL))
     ON("show", show_slot())
     ON("events", show_events())
     ON("warmup", lw_rep_begin("MODEL", true))

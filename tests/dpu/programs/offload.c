@@ -321,6 +321,23 @@ static void quit(void)
     exit(EXIT_SUCCESS);
 }
 
+static void vanish(void)
+{
+    _exit(EXIT_SUCCESS);
+}
+
+static dpu_error_t vanish_in_callback(struct dpu_set_t rank, uint32_t index, void *args)
+{
+    (void)rank, (void)index, (void)args;
+    vanish();
+    return DPU_OK;
+}
+
+static void call_to_vanish(void)
+{
+    DPU_ASSERT(dpu_callback(set, vanish_in_callback, NULL, DPU_CALLBACK_SINGLE_CALL));
+}
+
 static const struct {
     const char *name;
     void (*take)(void);
@@ -361,7 +378,9 @@ static const struct {
              {"count", count_by_hand},
              {"halt", order_halting},
              {"try", try_launch},
-             {"quit", quit}};
+             {"quit", quit},
+             {"vanish", vanish},
+             {"call-to-vanish", call_to_vanish}};
 
 /* With EARLY set, a phase is well under way before the DPUs are there. */
 static void work_early(void)

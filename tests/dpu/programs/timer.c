@@ -85,6 +85,11 @@ int main(int argc, char **argv)
         printf("%f\n", (double)getElapsedTime(clock));
     } else if (argv[1][0] == 's') {
         use_members();
+    } else if (argv[1][0] == 'f') {
+        static Timer forgotten;
+        start(&forgotten, TMR_WRITE, 0);
+        start(&forgotten, TMR_KERNEL, 0);
+        stop(&forgotten, TMR_WRITE);
     } else if (argv[1][0] == 'r') {
         reuse(&clock);
     } else {

@@ -123,6 +123,8 @@ static void run_step(const char *step)
         lw_rep_end();
     else if (is(step, "call"))
         lw_layer_call_begin(&site, "call"), pass_time(1), lw_layer_call_end(&site, "call");
+    else if (is(step, "vanish"))
+        _exit(0);
     else if (is(step, "fork"))
         fork_and_wait();
     else if (is(step, "thread") && pthread_create(&thread, NULL, run_in_thread, (void *)text) == 0)

@@ -92,7 +92,7 @@ LW_PRIM_FUNCTION_ lw_parent_t lw_prim_parent_(void)
 LW_PRIM_FUNCTION_ void lw_prim_begin_(struct lw_prim_slot_ *slot)
 {
     if (lw_prim_here_.first) {
-        slot->overlapping = lw_pending_on_thread_(lw_prim_parent_(), slot->name);
+        slot->overlapping = lw_pending_await_(lw_pending_on_thread_(lw_prim_parent_(), slot->name));
         return;
     }
     lw_prim_here_.first = slot;
