@@ -6,7 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* Raise this with any change to this file: a program of another version is refused. */
+/* Raise this with a change that an earlier side would misread: other versions are refused. */
 #define CORE_VERSION 0x4c570001U
 
 #define LW_DPU_PRINTF(position) __attribute__((format(printf, position, (position) + 1)))
@@ -41,11 +41,20 @@ struct dma_counts {
     uint64_t transfers, bytes;
 };
 
-/* A memory, and for each of its DMA units the unit at which the buffer there ends, or 0. */
+/* A variable in MRAM. Its end is rounded up to a DMA unit. */
+struct extent {
+    const char *name;
+    uint32_t start, end;
+};
+
+/* A memory, and where its buffers end. */
 struct area {
     uint8_t *start;
     uint32_t size_bytes;
-    uint16_t *ends;
+    union {
+        uint16_t *ends; /* in WRAM: for each DMA unit, the unit at which its buffer ends, or 0 */
+        const struct extent *extents; /* in MRAM: NULL, or a list up to one without a name */
+    };
 };
 
 struct cycle_counter {
@@ -57,8 +66,8 @@ struct cycle_counter {
 /* One DPU. */
 struct core {
     /* The host sets these. */
-    struct area variables, heap;           /* in WRAM */
-    struct area mram_variables, mram_heap; /* without `ends` */
+    struct area variables, heap; /* in WRAM */
+    struct area mram_variables, mram_heap;
     char *log;
     uint8_t *stacks; /* SCHEDULER_BYTES after MOST_TASKLETS stacks */
     uint32_t tasklets;

@@ -1,6 +1,7 @@
 /* DMA, with its checks. */
 #include "scheduler.h"
 
+#include <mram.h>
 #include <seqread.h>
 #include <string.h>
 
@@ -63,6 +64,26 @@ static _Noreturn void refuse_mram_range(const char *call, uintptr_t address, uin
              size_bytes, (uint32_t)address, lw_core->mram_heap.size_bytes);
 }
 
+/* Programs fetch a whole block for the last few elements, and on a DPU nothing stops them. */
+static void check_variable(const char *call, uint32_t offset, uint32_t size_bytes)
+{
+    const struct extent *extent = lw_core->mram_variables.extents;
+    while (extent && extent->name && !(offset >= extent->start && offset < extent->end))
+        extent++;
+    if (extent && extent->name && size_bytes > extent->end - offset)
+        lw_tolerate(LAPSE_MRAM_OVERRUN,
+                    "overrun: %s of %u bytes, but the MRAM variable \"%.100s\" has %u left", call,
+                    size_bytes, extent->name, extent->end - offset);
+}
+
+void lw_dpu_tell_of_overrun_(const char *call, unsigned int size_bytes, size_t room_bytes)
+{
+    lw_enter();
+    lw_tolerate(LAPSE_MRAM_OVERRUN, "overrun: %s of %u bytes, but its MRAM variable has %zu left",
+                call, size_bytes, room_bytes);
+    lw_leave();
+}
+
 #define OVERRUN "overrun: %s of %u bytes, but its WRAM buffer has %zu left"
 
 /* It does no harm to copy too much out of a buffer, or into the heap's unused end. */
@@ -121,6 +142,8 @@ static inline uint8_t *check_dma(const struct direction *direction, uintptr_t ad
     const struct place place = find_in_mram(address);
     if (size_bytes > place.room_bytes)
         refuse_mram_range(call, address, size_bytes);
+    if ((uint32_t)address >= lw_core->mram_heap.size_bytes)
+        check_variable(call, offset_in_variables(address), size_bytes);
     return place.data;
 }
 

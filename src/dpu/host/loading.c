@@ -58,10 +58,11 @@ static dpu_error_t install(struct dpu_t *dpu, struct dpu_program_t *program)
     memcpy(memory->variables, instance->first_wram, wram_bytes);
     memset(memory->heap_ends, 0, dpu->core.heap_used_bytes / DMA_UNIT_BYTES * sizeof(uint16_t));
     dpu->core = (struct core){
-        .variables = {instance->wram, wram_bytes, program->variable_ends},
-        .heap = {dpu->heap->guard - program->heap_bytes, program->heap_bytes, memory->heap_ends},
-        .mram_variables = {instance->mram_variables, mram_bytes, NULL},
-        .mram_heap = {memory->mram + mram_bytes, MRAM_BYTES - mram_bytes, NULL},
+        .variables = {instance->wram, wram_bytes, .ends = program->variable_ends},
+        .heap = {dpu->heap->guard - program->heap_bytes, program->heap_bytes,
+                 .ends = memory->heap_ends},
+        .mram_variables = {instance->mram_variables, mram_bytes, .extents = program->mram_extents},
+        .mram_heap = {memory->mram + mram_bytes, MRAM_BYTES - mram_bytes, .extents = NULL},
         .log = memory->log,
         .tasklets = program->image.label.tasklets,
         .is_strict = lw_dpu_settings()->is_strict,

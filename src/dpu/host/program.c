@@ -53,6 +53,21 @@ static void mark_variable_ends(struct dpu_program_t *program)
     }
 }
 
+static dpu_error_t list_mram_extents(struct dpu_program_t *program)
+{
+    const struct image *image = &program->image;
+    struct extent *next = program->mram_extents = calloc(image->variable_count + 1, sizeof *next);
+    if (!next)
+        return REFUSE(DPU_ERR_SYSTEM, "dpu_load: out of memory");
+    for (size_t i = 0; i < image->variable_count; i++) {
+        const struct variable *variable = &image->variables[i];
+        const uint32_t units = (uint32_t)lw_dma_units_in(variable->offset + variable->size_bytes);
+        if (variable->is_in_mram)
+            *next++ = (struct extent){variable->name, variable->offset, units * DMA_UNIT_BYTES};
+    }
+    return DPU_OK;
+}
+
 static dpu_error_t examine(struct dpu_program_t *program)
 {
     const char *objection = lw_image_read(&program->image, program->file, program->file_bytes);
@@ -60,6 +75,7 @@ static dpu_error_t examine(struct dpu_program_t *program)
         return REFUSE(DPU_ERR_ELF_INVALID_FILE, "dpu_load: %s %s", program->name, objection);
     TRY(check_limits(program));
     mark_variable_ends(program);
+    TRY(list_mram_extents(program));
     static bool has_told;
     if (program->image.outsider && !__atomic_exchange_n(&has_told, true, __ATOMIC_RELAXED))
         lw_tell("%s: \"%.100s\" is thread-local or in a section of its own, so DPUs share it here; "
@@ -190,6 +206,7 @@ void lw_program_release(struct dpu_program_t *program)
         return;
     for (size_t i = 0; i < MOST_WORKERS; i++)
         unload(&program->instances[i]);
+    free(program->mram_extents);
     free(program->image.variables);
     free(program->file);
     free(program->name);

@@ -29,6 +29,7 @@ struct dpu_program_t {
     struct image image;
     uint32_t heap_bytes;
     uint16_t variable_ends[WRAM_BYTES / DMA_UNIT_BYTES];
+    struct extent *mram_extents;
     struct instance instances[MOST_WORKERS];
 };
 

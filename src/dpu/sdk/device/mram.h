@@ -13,20 +13,38 @@
 #pragma clang diagnostic ignored "-Wnull-pointer-arithmetic"
 #endif
 
-/* `room_bytes` is what the compiler knows of the WRAM buffer's size. */
+/* The bytes from a pointer to the end of its variable, or SIZE_MAX if the optimiser cannot tell. */
+#if defined __clang__ ? __clang_major__ >= 9 : __GNUC__ >= 12
+#define LW_DPU_ROOM_(pointer) __builtin_dynamic_object_size(pointer, 0)
+#else
+#define LW_DPU_ROOM_(pointer) __builtin_object_size(pointer, 0)
+#endif
+
+#define LW_DPU_DMA_ static inline __attribute__((always_inline, unused))
+
+/* `room_bytes` is that of the WRAM buffer. */
 void lw_dpu_read_(const void *from, void *to, unsigned int size_bytes, size_t room_bytes);
 void lw_dpu_write_(const void *from, void *to, unsigned int size_bytes, size_t room_bytes);
+void lw_dpu_tell_of_overrun_(const char *call, unsigned int size_bytes, size_t room_bytes);
 
-static inline __attribute__((always_inline, unused)) void mram_read(const void *from, void *to,
-                                                                    unsigned int size_bytes)
+/* The address of a DMA that lies wholly past its variable looks like a good one for the next. */
+LW_DPU_DMA_ void lw_dpu_check_variable_(const char *call, unsigned int size_bytes,
+                                        size_t room_bytes)
 {
-    lw_dpu_read_(from, to, size_bytes, __builtin_object_size(to, 0));
+    if (size_bytes >= 8 && size_bytes - 8 >= room_bytes)
+        lw_dpu_tell_of_overrun_(call, size_bytes, room_bytes);
 }
 
-static inline __attribute__((always_inline, unused)) void mram_write(const void *from, void *to,
-                                                                     unsigned int size_bytes)
+LW_DPU_DMA_ void mram_read(const void *from, void *to, unsigned int size_bytes)
 {
-    lw_dpu_write_(from, to, size_bytes, __builtin_object_size(from, 0));
+    lw_dpu_read_(from, to, size_bytes, LW_DPU_ROOM_(to));
+    lw_dpu_check_variable_("mram_read", size_bytes, LW_DPU_ROOM_(from));
+}
+
+LW_DPU_DMA_ void mram_write(const void *from, void *to, unsigned int size_bytes)
+{
+    lw_dpu_write_(from, to, size_bytes, LW_DPU_ROOM_(from));
+    lw_dpu_check_variable_("mram_write", size_bytes, LW_DPU_ROOM_(to));
 }
 
 #endif
