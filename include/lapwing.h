@@ -131,6 +131,8 @@ struct lw_loop_ {
 LW_API struct lw_loop_ lw_loop_begin_(const char *benchmark, int64_t warmup, int64_t passes);
 LW_API bool lw_loop_next_(struct lw_loop_ *loop);
 LW_API void lw_loop_end_(struct lw_loop_ *loop);
+/* LW_KEEP for Fortran. */
+LW_API void lw_keep_(const void *address);
 
 #define LW_AT_SITE_(function, name)                                                                \
     do {                                                                                           \

@@ -35,6 +35,19 @@ if(NOT CMAKE_Fortran_COMPILER)
 endif()
 enable_language(Fortran)
 
+# A compiler without Fortran 2018 must not keep the rest from being built.
+if(NOT LAPWING_FORTRAN_COMPILES)
+  set(CMAKE_TRY_COMPILE_TARGET_TYPE STATIC_LIBRARY)
+  try_compile(LAPWING_FORTRAN_COMPILES ${CMAKE_CURRENT_BINARY_DIR}/trial
+              ${CMAKE_CURRENT_BINARY_DIR}/joined/lapwing.F90 OUTPUT_VARIABLE complaint)
+endif()
+if(NOT LAPWING_FORTRAN_COMPILES)
+  file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/trial.log "${complaint}")
+  message(WARNING "The Fortran module is left out, since ${CMAKE_Fortran_COMPILER} cannot compile it: "
+                  "see ${CMAKE_CURRENT_BINARY_DIR}/trial.log. FC chooses another compiler.")
+  return()
+endif()
+
 # Static, so that it binds no program to one version of the compiler's own library.
 add_library(lapwing_fortran STATIC lapwing.F90)
 add_library(lapwing::fortran ALIAS lapwing_fortran)

@@ -126,6 +126,10 @@
         type(c_ptr) function c_version() bind(c, name="lw_version")
             import
         end function
+        subroutine c_keep(address) bind(c, name="lw_keep_")
+            import
+            type(c_ptr), value :: address
+        end subroutine
         subroutine c_warn(code, message) bind(c, name="lw_layer_warn")
             import
             character(kind=c_char), intent(in) :: code(*), message(*)

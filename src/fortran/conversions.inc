@@ -54,12 +54,28 @@
         type is (integer(int64)); number = value
         type is (integer(int16)); number = value
         type is (integer(int8)); number = value
-#ifdef __GFC_INT_16__
-        type is (integer(16))
-            is_exact_integer = value >= -huge(number) .and. value <= huge(number)
-            if (is_exact_integer) number = int(value, int64)
-#endif
-        class default; is_exact_integer = .false.
+        class default
+            select type (value)
+            type is (integer(widest_integer))
+                is_exact_integer = value >= -huge(number) .and. value <= huge(number)
+                if (is_exact_integer) number = int(value, int64)
+            class default; is_exact_integer = .false.
+            end select
+        end select
+    end function
+
+    recursive logical function is_wide_number(value, number)
+        class(*), intent(in) :: value
+        real(real64), intent(out) :: number
+        is_wide_number = .true.
+        select type (value)
+        type is (integer(widest_integer)); number = real(value, real64)
+        type is (real(extended_real)); number = real(value, real64)
+        class default
+            select type (value)
+            type is (real(widest_real)); number = real(value, real64)
+            class default; is_wide_number = .false.
+            end select
         end select
     end function
 
@@ -74,16 +90,8 @@
         select type (value)
         type is (real(real64)); number = value
         type is (real(real32)); number = value
-#ifdef __GFC_REAL_10__
-        type is (real(10)); number = real(value, real64)
-#endif
-#if defined(__GFC_REAL_16__) || defined(__INTEL_COMPILER) || defined(_CRAYFTN)
-        type is (real(real128)); number = real(value, real64)
-#endif
-#ifdef __GFC_INT_16__
-        type is (integer(16)); number = real(value, real64)
-#endif
         class default
+            if (is_wide_number(value, number)) return
             is_real = is_exact_integer(value, whole)
             number = real(whole, real64)
             if (.not. is_real) call refuse(what, "it takes an integer or a real")
@@ -140,11 +148,12 @@
         type is (logical(int64)); truth = logical(value, c_bool)
         type is (logical(int16)); truth = logical(value, c_bool)
         type is (logical(int8)); truth = logical(value, c_bool)
-#ifdef __GFC_INT_16__
-        type is (logical(16)); truth = logical(value, c_bool)
-#endif
         class default
-            is_logical = .false.
-            if (present(what)) call refuse(what, "it takes a logical")
+            select type (value)
+            type is (logical(widest_logical)); truth = logical(value, c_bool)
+            class default
+                is_logical = .false.
+                if (present(what)) call refuse(what, "it takes a logical")
+            end select
         end select
     end function

@@ -9,15 +9,23 @@
 !         call lw_end("sum")
 !     end do
 !
-! Trailing blanks are no part of a name. Numbers and logicals may be of any kind.
+! Trailing blanks are no part of a name. Numbers and logicals may be of any kind, but half
+! precision.
 ! It is installed as one file, which is simple to compile with a program: link that with -llapwing.
 ! Procedures are recursive so that no compiler gives them static variables, which threads share.
 module lapwing
     use, intrinsic :: iso_c_binding
     use, intrinsic :: iso_fortran_env, only: int8, int16, int32, int64, real32, real64, real128, &
-                                             error_unit
+                                             integer_kinds, logical_kinds, error_unit
     implicit none
     private
+
+    ! Where a compiler has no such kind, it is one of the usual ones. One select type may not name a
+    ! kind twice, so each of these is tried in a construct of its own.
+    integer, parameter :: widest_integer = maxval(integer_kinds)
+    integer, parameter :: widest_logical = maxval(logical_kinds)
+    integer, parameter :: extended_real = max(selected_real_kind(18), real64)
+    integer, parameter :: widest_real = max(real128, real64)
 
     public :: lw_begin, lw_next, lw_end, lw_parent, lw_adopt
     public :: lw_loop_begin, lw_loop_next, lw_loop_end, lw_rep_begin, lw_rep_end, lw_rep_abandon

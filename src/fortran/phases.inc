@@ -149,21 +149,17 @@
         if (is_logical(passed, truth, "lw_check")) call c_check(truth)
     end subroutine
 
-    recursive subroutine look_at(address) bind(c, name="")
-        type(c_ptr), value :: address
-        type(c_ptr), volatile :: seen
-        seen = address
-    end subroutine
-
-    ! Keeps the optimiser from removing the work that makes a scalar or an array. Even at link time
-    ! it cannot know what a volatile pointer calls.
+    ! Keeps the optimiser from removing the work that makes a scalar or an array. The barrier is in
+    ! C, since Flang sees through a volatile pointer to a procedure.
     recursive subroutine lw_keep(result)
+#ifdef __flang_major__
+        ! Flang 19 cannot compile a procedure with an argument of any rank.
+        integer, target :: result(*)
+        !dir$ ignore_tkr result
+#else
         type(*), target :: result(..)
-        type(c_funptr), volatile :: hidden
-        procedure(look_at), pointer :: look
-        hidden = c_funloc(look_at)
-        call c_f_procpointer(hidden, look)
-        call look(c_loc(result))
+#endif
+        call c_keep(c_loc(result))
     end subroutine
 
     recursive logical function lw_set_clock(read, context, ticks_per_second)

@@ -138,6 +138,11 @@ void lw_check(bool passed)
         lw_api()->check_failed();
 }
 
+void lw_keep_(const void *address)
+{
+    LW_KEEP(address);
+}
+
 void lw_flush(void)
 {
     lw_api()->flush();

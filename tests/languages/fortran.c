@@ -62,14 +62,12 @@ static void check_phases(const json_t *report)
     assert_contains(warning_of(report, "bad-argument"), "(3 of this kind)");
 }
 
-TEST(the_fortran_module_covers_the_interface)
+static void check_interface(const char *compiler)
 {
-    need_program("gfortran");
     install_and_move();
-    /* From the installed source, as standard Fortran, with every check at run time. */
-    shell_ok("gfortran -std=f2018 -fopenmp -fcheck=all,no-array-temps -ffpe-trap=invalid "
-             "moved/include/lapwing/fortran/lapwing.F90 " PROGRAMS
-             "interface.f90 -o app" FLAGS_OF("lapwing"));
+    shell_ok("%s moved/include/lapwing/fortran/lapwing.F90 " PROGRAMS
+             "interface.f90 -o app" FLAGS_OF("lapwing"),
+             compiler);
     const struct outcome outcome = shell_ok("lapwing run -q -o r ./app");
     assert_contains(outcome.out, "T " LAPWING_VERSION "\n5 passes F\n-61 0\n"
                                  "user:shop:made   6.0   1.0 1 [] []\n"
@@ -86,9 +84,42 @@ TEST(the_fortran_module_covers_the_interface)
                      "\"real\":1.5,\"text\":\"12\"}");
 }
 
-TEST(kept_work_stays_when_the_module_is_optimised_at_link_time)
+TEST(the_fortran_module_covers_the_interface)
 {
-    install_with_fortran();
+    need_program("gfortran");
+    check_interface("gfortran -std=f2018 -fopenmp -fcheck=all,no-array-temps -ffpe-trap=invalid");
+}
+
+static const char *need_flang(void)
+{
+    const char *flang = shell("for name in flang flang-22 flang-new-19; do "
+                              "command -v $name && break; done | tr -d '\\n'")
+                            .out;
+    if (flang[0] == '\0')
+        test_skip("there is no Flang");
+    return flang;
+}
+
+TEST(flang_compiles_the_module_and_gives_the_same_figures)
+{
+    check_interface(text_of("%s -O2", need_flang()));
+}
+
+TEST(a_fortran_compiler_that_refuses_the_module_leaves_the_rest_to_build)
+{
+    need_compiler("gfortran");
+    const char *said = shell_ok("FC=gfortran FFLAGS=-std=f2003 cmake -S " TEST_SOURCE_DIR
+                                " -B built --preset library -DLAPWING_FORTRAN=ON && "
+                                "cmake --build built --target help >targets")
+                           .err;
+    assert_contains(said, "The Fortran module is left out");
+    assert_contains(read_file("built/src/fortran/trial.log", NULL), "Error");
+    assert_contains(read_file("targets", NULL), "lapwing_static");
+    assert_lacks(read_file("targets", NULL), "lapwing_fortran");
+}
+
+static void check_kept_work(const char *compiler)
+{
     /* Only work that is done raises the flag of a division by zero. */
     write_file("keep.f90", "program keep\n"
                            "  use lapwing\n"
@@ -103,9 +134,23 @@ TEST(kept_work_stays_when_the_module_is_optimised_at_link_time)
                            "  call ieee_get_flag(ieee_divide_by_zero, was_done)\n"
                            "  print '(l1)', was_done\n"
                            "end\n");
-    shell_ok(TEST_FC
-             " -O2 -flto $(find moved -name lapwing.F90) keep.f90 -o app" FLAGS_OF("lapwing"));
+    shell_ok("cat $(find moved -name lapwing.F90) keep.f90 >all.F90; %s all.F90 -o app" FLAGS_OF(
+                 "lapwing"),
+             compiler);
     assert_string_equal(shell_ok("./app").out, "T\n");
+}
+
+TEST(kept_work_stays_when_the_module_is_inlined)
+{
+    install_with_fortran();
+    check_kept_work(TEST_FC " -O3 -flto");
+}
+
+TEST(kept_work_stays_when_flang_inlines_the_module)
+{
+    const char *flang = need_flang();
+    install_and_move();
+    check_kept_work(text_of("%s -O3", flang));
 }
 
 TEST(fortran_collects_the_laps_of_a_devices_cores)
