@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "base/text.h"
+#include "output/latex.h"
 
 #include <stdio.h>
 
@@ -131,22 +132,6 @@ void lw_formula_write(struct lw_buffer *out, const struct lw_formula *formula,
                       enum lw_language language, const struct lw_intern *names)
 {
     write_node(&(struct writer){out, formula, language, names}, formula->nodes.count - 1, ANYTHING);
-}
-
-void lw_latex_add_text(struct lw_buffer *out, const char *text)
-{
-    static const char *const words[] = {
-        ['\\'] = "\\textbackslash{}", ['~'] = "\\textasciitilde{}", ['^'] = "\\textasciicircum{}",
-        ['<'] = "\\textless{}",       ['>'] = "\\textgreater{}",    ['|'] = "\\textbar{}"};
-    struct lw_buffer printable = {0};
-    lw_text_add_printable(&printable, lw_span(text));
-    for (const char *c = lw_buffer_text(&printable); *c; c++) {
-        if ((uint8_t)*c < LW_COUNT_OF(words) && words[(uint8_t)*c])
-            lw_buffer_add_text(out, words[(uint8_t)*c]);
-        else
-            lw_buffer_printf(out, "%s%c", strchr("#$%&_{}", *c) ? "\\" : "", *c);
-    }
-    lw_buffer_free(&printable);
 }
 
 static void add_identifier(struct lw_buffer *out, const char *name)

@@ -20,6 +20,5 @@ const char *lw_formula_name(struct lw_intern *names, const char *name, enum lw_l
 /* Fills `names` with the model's variables, and then its labels. */
 void lw_formula_names(struct lw_intern *names, const struct lw_model *model,
                       const struct lw_table *table, enum lw_language language);
-void lw_latex_add_text(struct lw_buffer *out, const char *text);
 
 #endif

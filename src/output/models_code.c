@@ -1,5 +1,6 @@
 /* Models as source: a function for each in C or Python, or an equation in LaTeX. */
 #include "output/formula.h"
+#include "output/latex.h"
 #include "output/models.h"
 
 /* What C and Python spell differently. */
@@ -149,6 +150,16 @@ void lw_models_write_python(const struct lw_models *models, FILE *out)
     write_functions(models, &python, out);
 }
 
+/* The heading is a comment, which nobody sees once it is typeset. */
+static void add_caveats(struct lw_buffer *out, uint32_t flags)
+{
+    if (flags == 0)
+        return;
+    lw_buffer_add_text(out, " \\quad \\text{(");
+    lw_flags_add(out, flags);
+    lw_buffer_add_text(out, ")}");
+}
+
 static void add_equation(struct lw_buffer *out, const struct lw_table *table,
                          const struct lw_model *model)
 {
@@ -171,7 +182,9 @@ static void add_equation(struct lw_buffer *out, const struct lw_table *table,
         lw_latex_add_text(out, lw_buffer_text(&conditions));
         lw_buffer_add_text(out, "} \\\\\n");
     }
-    lw_buffer_add_text(out, has_cases ? "\\end{cases} \\]\n" : " \\]\n");
+    lw_buffer_add_text(out, has_cases ? "\\end{cases}" : "");
+    add_caveats(out, model->dataset.flags);
+    lw_buffer_add_text(out, " \\]\n");
     lw_buffer_free(&conditions);
     lw_intern_free(&names);
 }

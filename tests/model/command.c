@@ -200,7 +200,38 @@ TEST(the_latex_form_escapes_names)
     make_awkward_log();
     const char *out = shell_ok("lapwing model in -f latex").out;
     assert_contains(out, "5 + \\frac{60}{\\min(\\textit{int}, 6)} & \\text{a-b=y}");
-    assert_contains(out, "x\"\\%}");
+    assert_contains(out, "x\\texttt{\\char34}\\%}");
+}
+
+static void make_greek_table(void)
+{
+    const char *table = "benchmark,phase,metric,unit,value,flags,parameter_α,parameter_mode\n";
+    for (int n = 1; n <= 8; n++)
+        table = text_of("%sB,k,time,s,%d,emulated,%d,a--Ω\nB,k,time,s,%d,emulated,%d,é?`ω'\n",
+                        table, 3 * n, n, 50 * n * n, n);
+    write_file("in.csv", table);
+}
+
+TEST(the_latex_form_spells_greek_and_shows_caveats)
+{
+    make_greek_table();
+    const char *out = shell_ok("lapwing model in.csv -f latex").out;
+    assert_contains(
+        out, "3 \\cdot \\textit{\\ensuremath{\\alpha}} & \\text{mode=a-{}-\\ensuremath{\\Omega}}");
+    assert_contains(out, "é?\\textasciigrave{}\\ensuremath{\\omega}\\textquotesingle{}}");
+    assert_contains(out, "\\end{cases} \\quad \\text{(emulated)} \\]\n");
+}
+
+TEST(pdflatex_typesets_the_latex_form)
+{
+    need_program("pdflatex");
+    make_awkward_log();
+    make_greek_table();
+    write_file("paper.tex", "\\documentclass{article}\\usepackage{amsmath}\n"
+                            "\\begin{document}\\input{one}\\input{two}\\end{document}\n");
+    shell_ok("lapwing model in -f latex -o one.tex && lapwing model in.csv -f latex -o two.tex");
+    assert_contains(shell_ok("pdflatex -halt-on-error paper.tex").out,
+                    "Output written on paper.pdf");
 }
 
 TEST(a_real_dpu_has_its_knee_at_eleven_tasklets)
