@@ -58,6 +58,7 @@ struct gathering {
     struct lw_intern seen; /* the device and inode of each file that has given something */
     /* Of the current INPUT. */
     size_t record_files, useful_files;
+    bool has_workbook;
     LW_ARRAY(char *) foreign_files;
 };
 
@@ -67,6 +68,12 @@ static const struct lw_reader *find_reader(struct lw_span start)
         if (readers[i]->recognise(start))
             return readers[i];
     return NULL;
+}
+
+/* The formats of Excel and LibreOffice are zip archives, but for the old .xls. */
+static bool is_workbook(struct lw_span start)
+{
+    return lw_span_starts_with(start, "PK\3\4") || lw_span_starts_with(start, "\xd0\xcf\x11\xe0");
 }
 
 static bool check_stream(struct lw_input *input, struct lw_error *error)
@@ -87,6 +94,7 @@ static bool read_stream(struct gathering *gathering, struct lw_input *input,
 {
     const struct lw_reader *reader = find_reader(lw_stream_peek(&input->stream));
     const bool has_records = reader == &record_reader;
+    gathering->has_workbook |= !reader && is_workbook(lw_stream_peek(&input->stream));
     if (wanted == RECORD_FILES && reader && !has_records)
         return lw_array_push(&gathering->foreign_files, strdup(input->name));
     if (lw_intern_find(&gathering->seen, identity) != LW_NO_ID) {
@@ -197,12 +205,18 @@ static bool read_input(struct gathering *gathering, char *path)
     const bool is_piped = strcmp(path, "-") == 0;
     const char *name = is_piped ? "standard input" : path;
     gathering->record_files = gathering->useful_files = 0;
+    gathering->has_workbook = false;
     struct stat status;
     if (!is_piped && stat(path, &status) == 0 && S_ISDIR(status.st_mode))
         read_folder(gathering, path);
     else if (is_piped ? !read_descriptor(gathering, STDIN_FILENO, name, ANY_FILE)
                       : !read_file(gathering, path, ANY_FILE))
         return false;
+    if (gathering->useful_files == 0 && gathering->has_workbook)
+        return lw_fail(gathering->error,
+                       "%s has no measurements that can be read: save a spreadsheet as CSV, or "
+                       "unpack a zip archive",
+                       name);
     return gathering->useful_files > 0 ||
            lw_fail(gathering->error, "%s has no measurements; " LOOKED_FOR, name);
 }

@@ -116,6 +116,15 @@ TEST(parameters_keep_their_types)
         "[{\"a\":-2,\"b\":2.0,\"c\":\"007\",\"d\":\"\",\"e\":\"1,5\"}]");
 }
 
+TEST(text_that_a_spreadsheet_would_take_for_a_date_or_an_amount_is_marked)
+{
+    write_file("log", "[::] A | a=1/2 b=12:30 c=5% d=$4 e=(5) f=2024-01-02 g=64x64 h=NA | t=1\n");
+    assert_contains(shell_ok("lapwing export log -o in && cat in").out,
+                    ",'1/2,'12:30,'5%,'$4,'(5),'2024-01-02,64x64,NA,");
+    assert_contains(shell_ok("lapwing export in --format dfatool").out,
+                    "a=1/2 b=12:30 c=5% d=$4 e=(5) f=2024-01-02 g=64x64 h=NA |");
+}
+
 static void assert_log_comes_back(const char *log, size_t cases)
 {
     const json_t *before = json_object_get(report_of(log), "rows");

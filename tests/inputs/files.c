@@ -153,3 +153,11 @@ TEST(zeroes_between_gzip_members_lose_nothing)
     assert_string_equal(read.out, "1,t,1.5\n1,t,1.5\n");
     assert_string_equal(read.err, "");
 }
+
+TEST(a_workbook_is_refused_with_the_way_to_save_it)
+{
+    write_file("new.xlsx", "PK\3\4\24");
+    write_file("old.xls", "\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1");
+    assert_contains(refusal_of("new.xlsx"), "save a spreadsheet as CSV");
+    assert_contains(refusal_of("old.xls"), "save a spreadsheet as CSV");
+}

@@ -256,3 +256,21 @@ TEST(versions_that_are_one_number_are_warned_of_in_every_format)
     assert_string_equal(
         samples_in("[::] A | n=1.1 m=1.10 | t=1\n[::] A | n=1.1 m=2.50 | t=2\n").err, "");
 }
+
+/* The first is laid out as R's write.csv does, and the second as pandas with na_rep. */
+TEST(an_export_with_a_word_in_its_empty_cells_reads_like_a_clean_one)
+{
+    static const char *const files[] = {
+        "\"\",\"benchmark\",\"phase\",\"metric\",\"value\",\"rank\",\"parameter_n\",\"flags\"\n"
+        "\"1\",\"A\",NA,\"t\",1.5,NA,NA,NA\n\"2\",\"A\",NA,\"t\",2,0,4,NA\n",
+        "benchmark,phase,metric,value,rank,parameter_n,flags\n"
+        "A,NaN,t,1.5,NaN,NaN,NaN\nA,NaN,t,2,0.0,4,NaN\n"};
+    for (size_t i = 0; i < LW_COUNT_OF(files); i++) {
+        write_file("in", files[i]);
+        const struct outcome read = rows_from(
+            "in",
+            "SELECT count(*) || count(phase) || count(rank) || count(parameter_n) FROM samples");
+        assert_string_equal(read.out, "2011\n");
+        assert_string_equal(read.err, "");
+    }
+}

@@ -11,11 +11,24 @@ static bool is_among(char c, const char *set)
     return c != '\0' && strchr(set, c) != NULL;
 }
 
+/* Such as 1/2, 12:30, 5% or (5), which a spreadsheet turns into a date, a time or a number. */
+static bool is_figure(struct lw_span text)
+{
+    bool has_digit = false;
+    for (size_t i = 0; i < text.size; i++) {
+        const bool is_digit = text.data[i] >= '0' && text.data[i] <= '9';
+        if (!is_digit && !is_among(text.data[i], " $%(),-./:"))
+            return false;
+        has_digit |= is_digit;
+    }
+    return has_digit;
+}
+
 /* The apostrophe also sets empty text apart from none, and protects an apostrophe. */
 static bool needs_apostrophe(struct lw_span text, bool is_parameter)
 {
     return text.size == 0 || is_among(text.data[0], "=+-@'") || lw_is_space(text.data[0]) ||
-           (is_parameter && lw_number_marks(text) != 0);
+           (is_parameter && (lw_number_marks(text) != 0 || is_figure(text)));
 }
 
 static void add_text(struct lw_buffer *out, struct lw_span text, bool is_parameter)

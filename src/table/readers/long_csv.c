@@ -146,14 +146,36 @@ static bool take_cell(struct long_table *reader, const struct column *column, st
     return true;
 }
 
+/* Where `lapwing export` writes no word of the user's. */
+static bool is_closed(int role)
+{
+    return role == LW_COLUMN_FLAGS || role == LW_COLUMN_LAUNCH_ENDING ||
+           (role < LW_COLUMNS && lw_columns[role].type == LW_VALUE_INTEGER);
+}
+
+/*
+ * R writes NA for an empty cell, and other programs NaN. Either may also be a name, so it stands
+ * for nothing only in a row that has it where no name can be.
+ */
+static struct lw_span find_filler(const struct long_table *reader, const struct lw_cells *cells)
+{
+    for (size_t i = 0; i < reader->columns.count; i++)
+        if (cells->items[i].size > 1 && is_closed(reader->columns.items[i].role) &&
+            lw_input_is_one_of(cells->items[i], "na nan <na> null"))
+            return cells->items[i];
+    return lw_span("");
+}
+
 static void take_row(struct long_table *reader, const struct lw_cells *cells)
 {
     if (!lw_cells_check_width(cells, reader->input, reader->columns.count))
         return;
     if (!reader->has[LW_COLUMN_BENCHMARK])
         reader->rows.cells[LW_COLUMN_BENCHMARK] = lw_text_value(lw_span(LW_TABLE_BENCHMARK));
+    const struct lw_span filler = find_filler(reader, cells);
     for (size_t i = 0; i < reader->columns.count; i++) {
-        if (!take_cell(reader, &reader->columns.items[i], cells->items[i])) {
+        if (!lw_span_equal(cells->items[i], filler) &&
+            !take_cell(reader, &reader->columns.items[i], cells->items[i])) {
             lw_row_reader_drop(&reader->rows);
             return;
         }
