@@ -69,6 +69,18 @@ TEST(payloads_show_on_their_link_and_in_their_region_on_three_nodes)
         "2 0 0 ** 15 0 0\n2 2 1 ** 15 0 0\n2 4 2 ** 15 6 0\n");
 }
 
+/* Every job's launcher has the same name and pid, so two at once would meet in a shared folder. */
+TEST(a_job_on_nodes_keeps_its_working_files_to_itself)
+{
+    const struct mpi *mpi = need_mpi("openmpi");
+    need_nodes();
+    const struct outcome outcome =
+        shell_ok("mkdir common && TMPDIR=$PWD/common timeout -s KILL 80 " TEST_SOURCE_DIR
+                 "/tests/mpi/on-nodes %s 2 1 sh -c 'ls -A \"$0\" | wc -l' \"$PWD/common\"",
+                 mpi->launcher);
+    assert_string_equal(outcome.out, "0\n0\n");
+}
+
 TEST(infiniband_and_slingshot_are_read_once_for_a_node)
 {
     FOR_EACH_MPI(mpi) {
