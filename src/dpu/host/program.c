@@ -40,20 +40,8 @@ static dpu_error_t check_limits(struct dpu_program_t *program)
     return DPU_OK;
 }
 
-static void mark_variable_ends(struct dpu_program_t *program)
-{
-    for (size_t i = 0; i < program->image.variable_count; i++) {
-        const struct variable *variable = &program->image.variables[i];
-        if (variable->is_in_mram)
-            continue;
-        const uint32_t end = (uint32_t)lw_dma_units_in(variable->offset + variable->size_bytes);
-        for (uint32_t unit = variable->offset / DMA_UNIT_BYTES; unit < end; unit++)
-            if (program->variable_ends[unit] < end)
-                program->variable_ends[unit] = (uint16_t)end;
-    }
-}
-
-static dpu_error_t list_mram_extents(struct dpu_program_t *program)
+/* Where each variable ends, for the checks of a DMA: see struct area. */
+static dpu_error_t find_variable_ends(struct dpu_program_t *program)
 {
     const struct image *image = &program->image;
     struct extent *next = program->mram_extents = calloc(image->variable_count + 1, sizeof *next);
@@ -61,9 +49,14 @@ static dpu_error_t list_mram_extents(struct dpu_program_t *program)
         return REFUSE(DPU_ERR_SYSTEM, "dpu_load: out of memory");
     for (size_t i = 0; i < image->variable_count; i++) {
         const struct variable *variable = &image->variables[i];
-        const uint32_t units = (uint32_t)lw_dma_units_in(variable->offset + variable->size_bytes);
-        if (variable->is_in_mram)
-            *next++ = (struct extent){variable->name, variable->offset, units * DMA_UNIT_BYTES};
+        const uint32_t end = (uint32_t)lw_dma_units_in(variable->offset + variable->size_bytes);
+        if (variable->is_in_mram) {
+            *next++ = (struct extent){variable->name, variable->offset, end * DMA_UNIT_BYTES};
+            continue;
+        }
+        for (uint32_t unit = variable->offset / DMA_UNIT_BYTES; unit < end; unit++)
+            if (program->variable_ends[unit] < end)
+                program->variable_ends[unit] = (uint16_t)end;
     }
     return DPU_OK;
 }
@@ -74,8 +67,7 @@ static dpu_error_t examine(struct dpu_program_t *program)
     if (objection)
         return REFUSE(DPU_ERR_ELF_INVALID_FILE, "dpu_load: %s %s", program->name, objection);
     TRY(check_limits(program));
-    mark_variable_ends(program);
-    TRY(list_mram_extents(program));
+    TRY(find_variable_ends(program));
     static bool has_told;
     if (program->image.outsider && !__atomic_exchange_n(&has_told, true, __ATOMIC_RELAXED))
         lw_tell("%s: \"%.100s\" is thread-local or in a section of its own, so DPUs share it here; "
