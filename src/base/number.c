@@ -19,11 +19,6 @@ struct decimal {
     int exponent;
 };
 
-static bool is_digit(char c)
-{
-    return c >= '0' && c <= '9';
-}
-
 static double decimal_value(struct decimal decimal)
 {
     /* One correctly rounded operation on two exact operands is correctly rounded. */
@@ -45,7 +40,7 @@ static struct decimal rounded_decimal(double magnitude, int digits)
     struct decimal decimal = {0};
     const char *c = text;
     for (; *c != 'e'; c++)
-        if (is_digit(*c))
+        if (lw_is_digit(*c))
             decimal.digits = decimal.digits * 10 + (uint64_t)(*c - '0');
     decimal.exponent = (int)strtol(c + 1, NULL, 10) - (digits - 1);
     return decimal;
@@ -172,7 +167,7 @@ bool lw_parse_unsigned(struct lw_span text, uint64_t *value)
 {
     uint64_t result = 0;
     for (size_t i = 0; i < text.size; i++)
-        if (!is_digit(text.data[i]) || __builtin_mul_overflow(result, 10, &result) ||
+        if (!lw_is_digit(text.data[i]) || __builtin_mul_overflow(result, 10, &result) ||
             __builtin_add_overflow(result, text.data[i] - '0', &result))
             return false;
     *value = result;
@@ -218,7 +213,7 @@ bool lw_parse_real(struct lw_span text, double *value)
     struct decimal decimal = {0};
     bool after_point = false, any_digit = false, fits = true;
     size_t i = 0;
-    for (; i < text.size && (is_digit(text.data[i]) || (text.data[i] == '.' && !after_point));
+    for (; i < text.size && (lw_is_digit(text.data[i]) || (text.data[i] == '.' && !after_point));
          i++) {
         if (text.data[i] == '.') {
             after_point = true;

@@ -49,6 +49,11 @@ static inline bool lw_is_space(char c)
     return c == ' ' || (c >= '\t' && c <= '\r');
 }
 
+static inline bool lw_is_digit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
 static inline struct lw_span lw_span_trim(struct lw_span span)
 {
     while (span.size > 0 && lw_is_space(span.data[0]))

@@ -32,11 +32,6 @@ struct search {
     bool known_prefix;
 };
 
-static bool is_digit(char c)
-{
-    return c >= '0' && c <= '9';
-}
-
 bool lw_name_matches(const char *pattern, const char *name)
 {
     const char *after_star = NULL, *retry = NULL;
@@ -44,8 +39,8 @@ bool lw_name_matches(const char *pattern, const char *name)
         if (*pattern == '*') {
             after_star = ++pattern;
             retry = name;
-        } else if (*pattern == '#' && is_digit(*name)) {
-            pattern += !is_digit(*++name);
+        } else if (*pattern == '#' && lw_is_digit(*name)) {
+            pattern += !lw_is_digit(*++name);
         } else if (*pattern == *name) {
             pattern++, name++;
         } else if (after_star) {

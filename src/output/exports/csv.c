@@ -16,7 +16,7 @@ static bool is_figure(struct lw_span text)
 {
     bool has_digit = false;
     for (size_t i = 0; i < text.size; i++) {
-        const bool is_digit = text.data[i] >= '0' && text.data[i] <= '9';
+        const bool is_digit = lw_is_digit(text.data[i]);
         if (!is_digit && !is_among(text.data[i], " $%(),-./:"))
             return false;
         has_digit |= is_digit;

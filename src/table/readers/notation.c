@@ -8,7 +8,7 @@ static const struct lw_fault ambiguous = {"ambiguous-number", "set aside"};
 static size_t count_digits(struct lw_span text)
 {
     size_t count = 0;
-    while (count < text.size && text.data[count] >= '0' && text.data[count] <= '9')
+    while (count < text.size && lw_is_digit(text.data[count]))
         count++;
     return count;
 }

@@ -23,7 +23,7 @@ static size_t match(struct lw_span line, const char *pattern)
         const size_t start = length;
         for (; length < line.size; length++) {
             const char c = line.data[length];
-            if (*pattern == '9'   ? c < '0' || c > '9'
+            if (*pattern == '9'   ? !lw_is_digit(c)
                 : *pattern == '*' ? c == ']' || lw_is_space(c)
                                   : c != *pattern || length > start)
                 break;
