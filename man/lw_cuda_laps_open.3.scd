@@ -34,7 +34,9 @@ value. *LW_LAPS_EVENTS* is not available.
 
 *lw_cuda_laps_collect*() waits for _stream_, and records the laps since the last
 call inside the thread's innermost phase. No kernel of another stream may be
-using _gathered_.
+using _gathered_. Laps that come after the last call are in no figure, and
+*lw_cuda_laps_close*(), which waits for the GPU, gives the warning
+*laps-uncollected* for them.
 
 # RETURN VALUE
 

@@ -110,6 +110,7 @@ static double slowdown_percent(void)
 
 int main(void)
 {
+    setenv("LAPWING_SUMMARY", "0", 1);
     if (lw_cuda_laps_open(&gathered) != cudaSuccess) {
         bench_skip(LAP " on a GPU", "there is no GPU with a driver");
         return 0;
@@ -119,5 +120,6 @@ int main(void)
                  20);
     bench_figure(LAP " after 3 parts of a memory-bound kernel", slowdown_percent(), "% slower",
                  BENCH_AT_MOST, 1);
+    must(lw_cuda_laps_collect(&gathered, NULL));
     lw_cuda_laps_close(&gathered);
 }

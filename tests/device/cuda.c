@@ -38,6 +38,14 @@ TEST(the_wait_at_a_barrier_is_charged_to_its_waiting_lap)
     assert_true(mean_cycles(report_on("laps_kernels laps", ""), "barrier") >= 60000);
 }
 
+TEST(laps_that_are_closed_before_they_are_collected_give_a_warning)
+{
+    need_gpu();
+    const json_t *report = report_on("laps_kernels uncollected", "");
+    assert_real(figure_of(report, "spin", "cycles", "calls"), 10);
+    assert_int_equal(count_warnings(report, "laps-uncollected"), 1);
+}
+
 TEST(each_warp_can_report)
 {
     need_gpu();

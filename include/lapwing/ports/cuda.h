@@ -81,11 +81,14 @@ static __device__ __forceinline__ void lw_cuda_laps_finish(struct lw_laps *laps,
         lw_cuda_add_(laps, (struct lw_cuda_sums_ *)gathered.sums_ + lw_cuda_core_());
 }
 
+/* Waits for the GPU, as cudaFree does, and warns of laps that were never collected. */
 static inline void lw_cuda_laps_close(struct lw_cuda_laps *gathered)
 {
-    if (gathered->sums_)
-        cudaFree(gathered->sums_);
-    *gathered = lw_cuda_laps();
+    if (gathered->sums_ && lw_cuda_has_laps_(gathered))
+        lw_device_warn_("laps-uncollected",
+                        "the laps of a GPU's last kernels are in no figure; call "
+                        "lw_cuda_laps_collect after them, and before lw_cuda_laps_close");
+    lw_cuda_free_(gathered);
 }
 
 /* For the current GPU. After a failure, kernels still run and keep no laps. */
@@ -94,7 +97,7 @@ static inline cudaError_t lw_cuda_laps_open(struct lw_cuda_laps *gathered)
     *gathered = lw_cuda_laps();
     const cudaError_t error = lw_cuda_allocate_(gathered);
     if (error != cudaSuccess)
-        lw_cuda_laps_close(gathered);
+        lw_cuda_free_(gathered);
     return error;
 }
 

@@ -93,6 +93,29 @@ static inline cudaError_t lw_cuda_allocate_(struct lw_cuda_laps *gathered)
     return cudaStreamSynchronize(0);
 }
 
+static inline void lw_cuda_free_(struct lw_cuda_laps *gathered)
+{
+    if (gathered->sums_)
+        cudaFree(gathered->sums_);
+    *gathered = lw_cuda_laps();
+}
+
+/* Collecting leaves all zeroes. Another GPU, which may be the current one, is not waited for. */
+static inline bool lw_cuda_has_laps_(const struct lw_cuda_laps *gathered)
+{
+    int ordinal = 0;
+    if (cudaGetDevice(&ordinal) || (ordinal == gathered->ordinal_ && cudaDeviceSynchronize()))
+        return false;
+    const size_t size_bytes = gathered->cores_ * sizeof(struct lw_cuda_sums_);
+    char *bytes = (char *)malloc(size_bytes);
+    bool has_laps = false;
+    if (bytes && !cudaMemcpy(bytes, gathered->sums_, size_bytes, cudaMemcpyDeviceToHost))
+        for (size_t i = 0; i < size_bytes; i++)
+            has_laps |= bytes[i] != 0;
+    free(bytes);
+    return has_laps;
+}
+
 static inline cudaError_t lw_cuda_fetch_(const struct lw_cuda_laps *gathered, cudaStream_t stream,
                                          void *sums)
 {

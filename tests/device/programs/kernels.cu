@@ -48,6 +48,13 @@ static void play_laps(void)
     }
 }
 
+static void play_uncollected(void)
+{
+    take_steps<<<10, 64, 0, stream>>>(1, gathered);
+    MUST(lw_cuda_laps_collect(&gathered, stream));
+    take_steps<<<10, 64, 0, stream>>>(50, gathered);
+}
+
 /* Each load misses the first-level cache. */
 static __global__ void chase(int turns, volatile int *words, struct lw_cuda_laps sums)
 {
@@ -179,9 +186,10 @@ static void play_busy(void)
 static const struct {
     const char *name;
     void (*play)(void);
-} scenes[] = {{"laps", play_laps},        {"load", play_load},     {"tables", play_tables},
-              {"events", play_events},    {"misuse", play_misuse}, {"busy", play_busy},
-              {"unclosed", play_unclosed}};
+} scenes[] = {{"laps", play_laps},         {"load", play_load},
+              {"tables", play_tables},     {"events", play_events},
+              {"misuse", play_misuse},     {"busy", play_busy},
+              {"unclosed", play_unclosed}, {"uncollected", play_uncollected}};
 
 int main(int argc, char **argv)
 {
