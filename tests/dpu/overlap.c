@@ -49,7 +49,7 @@ TEST(a_kernel_is_kept_if_the_program_ends_without_another_call)
 
 TEST(a_kernel_that_is_under_way_at_a_sudden_end_is_listed_as_unclosed)
 {
-    const json_t *report = layered(ACTS " order launch enqueue vanish");
+    const json_t *report = layered(ACTS " order launch spin enqueue vanish");
     assert_real(calls_of(report, "kernel"), 1);
     assert_string_equal(unclosed_in(report), "kernel:1");
     assert_false(is_complete(report));
