@@ -60,7 +60,7 @@ lapwing_sources(device_sources device)
 dpu_library(lapwing_dpu_device lapwing-dpu-device STATIC ${device_sources})
 target_include_directories(lapwing_dpu_device PRIVATE sdk/device)
 target_compile_options(lapwing_dpu_device PRIVATE -O2 -fno-sanitize=all -fno-lto -U_FORTIFY_SOURCE
-                       -fno-builtin-printf -fno-delete-null-pointer-checks)
+                       -fno-builtin-printf -fno-delete-null-pointer-checks -fno-omit-frame-pointer)
 
 lapwing_sources(layer_sources layer)
 dpu_library(lapwing_dpu_layer lapwing-dpu-layer SHARED ${layer_sources})

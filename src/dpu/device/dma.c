@@ -1,4 +1,5 @@
 /* DMA, with its checks. */
+#include "frames.h"
 #include "scheduler.h"
 
 #include <mram.h>
@@ -97,6 +98,19 @@ static void report_overrun(const struct direction *direction, const void *buffer
     lw_tolerate(LAPSE_OVERRUN, OVERRUN, direction->call, size_bytes, room_bytes);
 }
 
+#define FRAME_OVERRUN "overrun: %s of %u bytes, but its buffer on the stack has at most %zu left"
+
+/* Otherwise a read would overwrite a return address, and crash later for no visible reason. */
+static void check_frame(const struct direction *direction, const void *buffer, uint32_t size_bytes)
+{
+    const size_t room_bytes = lw_room_in_frame(buffer);
+    if (size_bytes <= room_bytes)
+        return;
+    if (direction->fills_buffer)
+        lw_fault(FRAME_OVERRUN, direction->call, size_bytes, room_bytes);
+    lw_tolerate(LAPSE_OVERRUN, FRAME_OVERRUN, direction->call, size_bytes, room_bytes);
+}
+
 static inline void check_buffer(const struct direction *direction, const void *buffer,
                                 uint32_t size_bytes, size_t room_bytes)
 {
@@ -114,6 +128,8 @@ static inline void check_buffer(const struct direction *direction, const void *b
     } else if ((uintptr_t)buffer - (uintptr_t)lw_core->stacks >= MOST_TASKLETS * STACK_BYTES) {
         lw_fault("%s with a buffer at %p, which is outside WRAM; check the order of the arguments",
                  direction->call, buffer);
+    } else if (room_bytes == SIZE_MAX) {
+        check_frame(direction, buffer, size_bytes);
     }
     if (size_bytes > room_bytes)
         report_overrun(direction, buffer, size_bytes, room_bytes);

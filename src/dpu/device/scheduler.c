@@ -228,6 +228,7 @@ void lw_end_tasklet(void)
 
 static void run_tasklet(void)
 {
+    lw_scheduler->tasklets[me()].root_frame = __builtin_frame_address(0);
     lw_mutexes_tell_of_release();
     lw_leave();
     main();

@@ -42,7 +42,8 @@ enum lapse {
 struct tasklet {
     struct context context;
     enum wait wait;
-    const void *object; /* that it waits for; in a handshake, the notifier */
+    const void *object;     /* that it waits for; in a handshake, the notifier */
+    const void *root_frame; /* of the function that calls main */
 };
 
 struct scheduler {
