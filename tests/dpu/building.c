@@ -63,10 +63,7 @@ TEST(the_heap_pointer_is_a_constant_and_a_valid_address_to_each_compiler)
     const struct dpu_set_t dpu = allocate(1);
     static const char *const compilers[] = {"gcc", "clang"};
     for (size_t i = 0; i < 2; i++) {
-        need_program(compilers[i]);
-        shell_ok("LAPWING_DPU_CC=%s lapwing dpu dpu-upmem-dpurte-clang -std=c11 -O2 -Wall -Wextra "
-                 "-Werror -o task task.c",
-                 compilers[i]);
+        compile(compilers[i], "-std=c11 -Wall -Wextra -Werror", "task.c");
         assert_ok(dpu_load(dpu, "task", NULL));
         assert_ok(dpu_copy_to(dpu, HEAP, 8, &(uint64_t){0}, 8));
         assert_ok(dpu_launch(dpu, DPU_SYNCHRONOUS));
@@ -92,9 +89,7 @@ TEST(a_dpu_program_may_be_cpp_and_use_the_sdks_minor_names)
     static const char *const compilers[][2] = {{"gcc", "g++"}, {"clang", "clang++"}};
     for (size_t i = 0; i < 2; i++) {
         need_program(compilers[i][1]);
-        shell_ok("LAPWING_DPU_CC=%s lapwing dpu dpu-upmem-dpurte-clang -O2 -Wall "
-                 "-Werror -fno-exceptions -DNR_TASKLETS=3 -o task task.cpp",
-                 compilers[i][0]);
+        compile(compilers[i][0], "-Wall -Werror -fno-exceptions -DNR_TASKLETS=3", "task.cpp");
         assert_ok(dpu_load(dpu, "task", NULL));
         assert_ok(dpu_launch(dpu, DPU_SYNCHRONOUS));
         assert_int_equal(word_at(dpu, "sum", 0), 3 * 16 + 1 + 2);

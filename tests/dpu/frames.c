@@ -23,11 +23,8 @@ static const char *launch(struct dpu_set_t dpu, uint32_t read_bytes, uint32_t wr
 
 static void check_build(const char *compiler, const char *options)
 {
-    need_program(compiler);
     write_file("task.c", program);
-    shell_ok("LAPWING_DPU_CC=%s lapwing dpu dpu-upmem-dpurte-clang %s -DNR_TASKLETS=2 -o task "
-             "task.c",
-             compiler, options);
+    compile(compiler, text_of("%s -DNR_TASKLETS=2", options), "task.c");
     const struct dpu_set_t dpu = allocate(1);
     assert_string_equal(launch(dpu, 64, 64, DPU_OK), "");
     assert_int_equal(word_at(dpu, "sum", 0), 2 * 103);
@@ -85,9 +82,7 @@ TEST(a_dma_that_fits_its_stack_buffer_is_let_through_whatever_the_frame)
     write_file("task.c", odd_frames);
     const struct dpu_set_t dpu = allocate(1);
     for (size_t i = 0; i < sizeof builds / sizeof *builds; i++) {
-        need_program(builds[i][0]);
-        shell_ok("LAPWING_DPU_CC=%s lapwing dpu dpu-upmem-dpurte-clang %s -o task task.c",
-                 builds[i][0], builds[i][1]);
+        compile(builds[i][0], builds[i][1], "task.c");
         assert_ok(dpu_load(dpu, "task", NULL));
         assert_string_equal(SAID(dpu_launch(dpu, DPU_SYNCHRONOUS), DPU_OK), "");
         assert_int_equal(word_at(dpu, "sum", 0), 1 + 2 + 10 * 3);

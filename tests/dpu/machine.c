@@ -23,6 +23,13 @@ const char *said(dpu_error_t status, dpu_error_t expected)
     return text ? text : "";
 }
 
+void compile(const char *compiler, const char *options, const char *source)
+{
+    need_program(compiler);
+    shell_ok("LAPWING_DPU_CC=%s lapwing dpu dpu-upmem-dpurte-clang -O2 %s -o task %s", compiler,
+             options, source);
+}
+
 struct dpu_set_t allocate(uint32_t dpus)
 {
     struct dpu_set_t set;

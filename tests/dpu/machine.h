@@ -18,6 +18,8 @@
 void start_listening(void);
 const char *said(dpu_error_t status, dpu_error_t expected);
 
+/* Builds the DPU program "task", at -O2 unless `options` say otherwise. */
+void compile(const char *compiler, const char *options, const char *source);
 struct dpu_set_t allocate(uint32_t dpus);
 struct dpu_set_t loaded(uint32_t dpus, const char *path);
 struct dpu_set_t dpu_at(struct dpu_set_t set, uint32_t index);

@@ -3,13 +3,6 @@
 
 #include <stdlib.h>
 
-static void compile(const char *compiler, const char *options, const char *source)
-{
-    need_program(compiler);
-    shell_ok("LAPWING_DPU_CC=%s lapwing dpu dpu-upmem-dpurte-clang -O2 %s -o task %s", compiler,
-             options, source);
-}
-
 TEST(each_dpu_has_its_own_statics_of_templates_and_inline_functions)
 {
     write_file("task.cpp",

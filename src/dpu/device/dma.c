@@ -85,35 +85,23 @@ void lw_dpu_tell_of_overrun_(const char *call, unsigned int size_bytes, size_t r
     lw_leave();
 }
 
-#define OVERRUN "overrun: %s of %u bytes, but its WRAM buffer has %zu left"
+#define OVERRUN "overrun: %s of %u bytes, but its %s %zu left"
 
 /* It does no harm to copy too much out of a buffer, or into the heap's unused end. */
 static void report_overrun(const struct direction *direction, const void *buffer,
-                           uint32_t size_bytes, size_t room_bytes)
+                           uint32_t size_bytes, const char *bound, size_t room_bytes)
 {
     const uintptr_t end = (uintptr_t)buffer + room_bytes - (uintptr_t)lw_core->heap.start;
     const bool is_at_unused_end = end >= lw_core->heap_used_bytes && end < lw_core->heap.size_bytes;
     if (direction->fills_buffer && !is_at_unused_end)
-        lw_fault(OVERRUN, direction->call, size_bytes, room_bytes);
-    lw_tolerate(LAPSE_OVERRUN, OVERRUN, direction->call, size_bytes, room_bytes);
-}
-
-#define FRAME_OVERRUN "overrun: %s of %u bytes, but its buffer on the stack has at most %zu left"
-
-/* Otherwise a read would overwrite a return address, and crash later for no visible reason. */
-static void check_frame(const struct direction *direction, const void *buffer, uint32_t size_bytes)
-{
-    const size_t room_bytes = lw_room_in_frame(buffer);
-    if (size_bytes <= room_bytes)
-        return;
-    if (direction->fills_buffer)
-        lw_fault(FRAME_OVERRUN, direction->call, size_bytes, room_bytes);
-    lw_tolerate(LAPSE_OVERRUN, FRAME_OVERRUN, direction->call, size_bytes, room_bytes);
+        lw_fault(OVERRUN, direction->call, size_bytes, bound, room_bytes);
+    lw_tolerate(LAPSE_OVERRUN, OVERRUN, direction->call, size_bytes, bound, room_bytes);
 }
 
 static inline void check_buffer(const struct direction *direction, const void *buffer,
                                 uint32_t size_bytes, size_t room_bytes)
 {
+    const char *bound = "WRAM buffer has";
     const struct area *area = &lw_core->heap;
     uintptr_t offset = (uintptr_t)buffer - (uintptr_t)area->start;
     if (offset >= area->size_bytes) {
@@ -129,10 +117,11 @@ static inline void check_buffer(const struct direction *direction, const void *b
         lw_fault("%s with a buffer at %p, which is outside WRAM; check the order of the arguments",
                  direction->call, buffer);
     } else if (room_bytes == SIZE_MAX) {
-        check_frame(direction, buffer, size_bytes);
+        bound = "buffer on the stack has at most";
+        room_bytes = lw_room_in_frame(buffer);
     }
     if (size_bytes > room_bytes)
-        report_overrun(direction, buffer, size_bytes, room_bytes);
+        report_overrun(direction, buffer, size_bytes, bound, room_bytes);
     if ((uintptr_t)buffer % DMA_UNIT_BYTES != 0)
         lw_tolerate(LAPSE_WRAM_ALIGNMENT,
                     "%s with a WRAM buffer that is not aligned to 8 bytes; use __dma_aligned",
