@@ -5,8 +5,6 @@
 
 #include <inttypes.h>
 
-static const struct lw_fault wrong_width = {"wrong-width", "set aside"};
-
 static bool is_line_end(char c)
 {
     return c == '\n' || c == '\r';
@@ -129,21 +127,6 @@ bool lw_cells_next(struct lw_cells *cells, struct lw_input *input)
         }
     }
     return false;
-}
-
-bool lw_cells_check_width(const struct lw_cells *cells, struct lw_input *input, size_t width)
-{
-    if (cells->count >= width && cells->used <= width)
-        return true;
-    if (lw_span_starts_with(cells->items[0], "#"))
-        return false;
-    const char *cure = cells->count < width ? "it may be cut short"
-                       : cells->delimiter == ','
-                           ? "quote a cell that holds a comma, and write 4.5, "
-                             "not 4,5"
-                           : "quote a cell that holds the delimiter";
-    return lw_input_fault(input, &wrong_width, "the row has %zu cell%s and the header has %zu; %s",
-                          cells->count, cells->count == 1 ? "" : "s", width, cure);
 }
 
 void lw_cells_check_end(const struct lw_cells *cells, struct lw_input *input)

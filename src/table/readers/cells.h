@@ -21,8 +21,6 @@ struct lw_cells {
 size_t lw_cells_parse(struct lw_cells *cells, struct lw_span text);
 /* Takes the next row that is not blank, and counts broken ones as faults. False at the end. */
 bool lw_cells_next(struct lw_cells *cells, struct lw_input *input);
-/* Whether the row has the header's `width`. If not, it counts a fault, except for a # comment. */
-bool lw_cells_check_width(const struct lw_cells *cells, struct lw_input *input, size_t width);
 /* Warns if the file ends with the row's last cell, in what may be the middle of a number. */
 void lw_cells_check_end(const struct lw_cells *cells, struct lw_input *input);
 bool lw_cells_have_number(const struct lw_cells *cells);

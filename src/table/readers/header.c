@@ -98,6 +98,19 @@ static size_t measure_data(const struct lw_preview *preview)
     return width;
 }
 
+/* How many columns the widest row of names fills that is padded like the numbers below it. */
+static size_t measure_padded_names(const struct lw_preview *preview)
+{
+    size_t width = 0;
+    for (size_t i = 0; i + 1 < LW_MIN(preview->rows.count, LW_LAYOUT_ROWS); i++) {
+        const struct lw_preview_row *row = &preview->rows.items[i];
+        if (row->numbers == 0 && row->filled >= 2 && row->used < row->count &&
+            row->count == preview->usual_count && row[1].numbers > 0 && row[1].count == row->count)
+            width = LW_MAX(width, row->used);
+    }
+    return width;
+}
+
 static bool could_be_header(const struct lw_preview *preview, size_t index, size_t width)
 {
     const struct lw_preview_row *row = &preview->rows.items[index];
@@ -120,10 +133,9 @@ static bool follows_title(const struct lw_preview *preview, size_t index)
     return row->follows_blank || (row[-1].is_spaced && !row->is_spaced);
 }
 
-/* The first row of names that is as wide as the data, and is no title. */
-static bool find_first_level(struct lw_header *header, const struct lw_preview *preview)
+/* The first row of names that has the width, and is no title. */
+static bool find_level(struct lw_header *header, const struct lw_preview *preview, size_t width)
 {
-    const size_t width = measure_data(preview);
     bool found = false;
     for (size_t i = 0; i < LW_MIN(preview->rows.count, LW_LAYOUT_ROWS) && width > 0; i++) {
         if (found && (preview->rows.items[i].numbers > 0 || lw_header_find_repeat(header)))
@@ -134,9 +146,19 @@ static bool find_first_level(struct lw_header *header, const struct lw_preview *
             found = true;
         }
     }
+    return false;
+}
+
+static bool find_first_level(struct lw_header *header, const struct lw_preview *preview)
+{
+    /* Notes in the margin make the data wider than its header. */
+    if (find_level(header, preview, measure_data(preview)) ||
+        find_level(header, preview, measure_padded_names(preview)))
+        return true;
     /* A header that fits no row is still one at the top, and each row is told what is wrong. */
-    if (found || preview->rows.count < 2 || preview->rows.items[0].numbers > 0 ||
-        preview->rows.items[0].filled < 2 || preview->rows.items[1].numbers == 0)
+    if (header->columns.count > 0 || preview->rows.count < 2 ||
+        preview->rows.items[0].numbers > 0 || preview->rows.items[0].filled < 2 ||
+        preview->rows.items[1].numbers == 0)
         return false;
     try_rows(header, preview, 0, 0);
     return true;
@@ -228,7 +250,7 @@ static bool is_mostly_table(const struct lw_header *header, const struct lw_prev
            fitting * 2 > preview->rows.count - (width > 1 ? header->last_row + 1 : 1);
 }
 
-bool lw_header_find(struct lw_header *header, const struct lw_preview *preview)
+bool lw_header_find(struct lw_header *header, struct lw_preview *preview)
 {
     *header = (struct lw_header){0};
     if (!find_first_level(header, preview))
@@ -238,6 +260,8 @@ bool lw_header_find(struct lw_header *header, const struct lw_preview *preview)
         shorten_parameters(header, preview);
         take_index_names(header, preview);
     }
+    header->margin = lw_csv_margin_find(preview, header->last_row, header->columns.count);
+    lw_csv_margin_clear_preview(&header->margin, preview, header->last_row);
     return is_mostly_table(header, preview);
 }
 

@@ -2,7 +2,7 @@
 #ifndef LW_TABLE_READERS_HEADER_H
 #define LW_TABLE_READERS_HEADER_H
 
-#include "table/readers/preview.h"
+#include "table/readers/margin.h"
 
 enum lw_role {
     LW_ROLE_OPEN,
@@ -22,11 +22,15 @@ struct lw_heading {
 struct lw_header {
     size_t first_row, last_row; /* in the preview; pandas stacks several */
     LW_ARRAY(struct lw_heading) columns;
+    struct lw_csv_margin margin;
     struct lw_intern names;
 };
 
-/* False if no row of names stands above rows of numbers. Free the header either way. */
-bool lw_header_find(struct lw_header *header, const struct lw_preview *preview);
+/*
+ * False if no row of names stands above rows of numbers. Free the header either way. Notes in the
+ * margin go from the preview.
+ */
+bool lw_header_find(struct lw_header *header, struct lw_preview *preview);
 /* The first column whose name an earlier one has too, or NULL. */
 const struct lw_heading *lw_header_find_repeat(const struct lw_header *header);
 void lw_header_free(struct lw_header *header);

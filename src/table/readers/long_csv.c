@@ -1,5 +1,6 @@
 /* CSV with a row for each sample, as `lapwing export` writes it. */
 #include "base/number.h"
+#include "table/readers/margin.h"
 #include "table/readers/notation.h"
 #include "table/readers/rows.h"
 
@@ -20,6 +21,7 @@ struct long_table {
     struct lw_input *input;
     LW_ARRAY(struct column) columns;
     bool has[LW_COLUMNS];
+    struct lw_csv_margin margin;
     struct lw_notation notation;
     struct lw_row_reader rows;
 };
@@ -115,6 +117,15 @@ static bool take_header(struct long_table *reader, const struct lw_span *names, 
                    input->name, input->line, LW_MAX_PARAMETERS);
 }
 
+/* The preview tells nothing about the margin of a header with another shape. */
+static bool take_later_header(struct long_table *reader, const struct lw_cells *cells,
+                              struct lw_error *error)
+{
+    if (cells->used != reader->margin.start || cells->count != reader->margin.end)
+        reader->margin = (struct lw_csv_margin){.start = cells->used, .end = cells->count};
+    return take_header(reader, cells->items, cells->used, error);
+}
+
 static bool take_parameter(struct long_table *reader, uint32_t name, struct lw_span cell)
 {
     struct lw_table *table = reader->input->table;
@@ -166,9 +177,9 @@ static struct lw_span find_filler(const struct long_table *reader, const struct 
     return lw_span("");
 }
 
-static void take_row(struct long_table *reader, const struct lw_cells *cells)
+static void take_row(struct long_table *reader, struct lw_cells *cells)
 {
-    if (!lw_cells_check_width(cells, reader->input, reader->columns.count))
+    if (!lw_csv_margin_fit(&reader->margin, cells, reader->input))
         return;
     if (!reader->has[LW_COLUMN_BENCHMARK])
         reader->rows.cells[LW_COLUMN_BENCHMARK] = lw_text_value(lw_span(LW_TABLE_BENCHMARK));
@@ -190,8 +201,10 @@ static bool read_long(struct lw_input *input, struct lw_error *error)
     lw_preview_load(&preview, lw_stream_peek(&input->stream), 10 * LW_LAYOUT_ROWS);
     const size_t header = find_header(&preview);
     const struct lw_preview_row *row = &preview.rows.items[header];
-    struct long_table reader = {
-        .input = input, .notation.delimiter = preview.delimiter, .rows.input = input};
+    struct long_table reader = {.input = input,
+                                .margin = lw_csv_margin_find(&preview, header, row->used),
+                                .notation.delimiter = preview.delimiter,
+                                .rows.input = input};
     struct lw_cells cells;
     lw_preview_resume(&preview, header, input, &cells);
     bool read = take_header(&reader, preview.cells.items + row->first_cell, row->used, error);
@@ -204,7 +217,7 @@ static bool read_long(struct lw_input *input, struct lw_error *error)
     while (read && lw_cells_next(&cells, input)) {
         /* Exports that were joined with cat may have different parameters. */
         if (is_header(cells.items, cells.used) && !lw_cells_have_number(&cells))
-            read = take_header(&reader, cells.items, cells.used, error);
+            read = take_later_header(&reader, &cells, error);
         else
             take_row(&reader, &cells);
     }

@@ -145,13 +145,13 @@ static bool is_other_header(const struct wide_table *reader, const struct lw_cel
 }
 
 /* Whether the row is a run, and not something that a person wrote between or under the runs. */
-static bool check_run(struct wide_table *reader, const struct lw_cells *cells)
+static bool check_run(struct wide_table *reader, struct lw_cells *cells)
 {
     const struct lw_span first = cells->items[0];
     const size_t width = reader->header.columns.count, first_run = reader->header.last_row + 1;
     if (repeats_header(reader, cells))
         return reader->is_under_other_header = false;
-    if (!lw_cells_check_width(cells, reader->input, width))
+    if (!lw_csv_margin_fit(&reader->header.margin, cells, reader->input))
         return false;
     if (lw_span_starts_with(first, "# ") ||
         (lw_span_starts_with(first, "#") && lw_number_marks(lw_span_after(first, 1)) != 0 &&
@@ -170,7 +170,7 @@ static bool check_run(struct wide_table *reader, const struct lw_cells *cells)
     return true;
 }
 
-static void take_row(struct wide_table *reader, const struct lw_cells *cells)
+static void take_row(struct wide_table *reader, struct lw_cells *cells)
 {
     if (!check_run(reader, cells))
         return;
