@@ -155,10 +155,11 @@ static bool find_first_level(struct lw_header *header, const struct lw_preview *
     if (find_level(header, preview, measure_data(preview)) ||
         find_level(header, preview, measure_padded_names(preview)))
         return true;
+    if (header->columns.count > 0)
+        return false; /* a row of names fitted, but no numbers follow it */
     /* A header that fits no row is still one at the top, and each row is told what is wrong. */
-    if (header->columns.count > 0 || preview->rows.count < 2 ||
-        preview->rows.items[0].numbers > 0 || preview->rows.items[0].filled < 2 ||
-        preview->rows.items[1].numbers == 0)
+    if (preview->rows.count < 2 || preview->rows.items[0].numbers > 0 ||
+        preview->rows.items[0].filled < 2 || preview->rows.items[1].numbers == 0)
         return false;
     try_rows(header, preview, 0, 0);
     return true;

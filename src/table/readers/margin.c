@@ -2,7 +2,6 @@
 
 #include "table/readers/notation.h"
 
-#include <ctype.h>
 #include <inttypes.h>
 
 static const struct lw_fault wrong_width = {"wrong-width", "set aside"};
@@ -25,7 +24,7 @@ struct lw_csv_margin lw_csv_margin_find(const struct lw_preview *preview, size_t
 static bool could_be_halves(struct lw_span left, struct lw_span right)
 {
     const char *point = memrchr(left.data, '.', left.size);
-    return isdigit((uint8_t)right.data[0]) && (!point || left.data + left.size - point == 4);
+    return lw_is_digit(right.data[0]) && (!point || left.data + left.size - point == 4);
 }
 
 /* Whether the margin is filled, and not by cells that an unquoted comma may have pushed there. */

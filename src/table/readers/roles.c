@@ -33,7 +33,7 @@ static struct content survey(const struct lw_header *header, const struct lw_pre
             continue;
         if (lw_number_marks(cell) == 0) {
             content.texts += !lw_input_is_no_number(cell);
-            content.quantities += cell.size > 0 && isdigit((uint8_t)cell.data[0]);
+            content.quantities += cell.size > 0 && lw_is_digit(cell.data[0]);
             continue;
         }
         content.numbers++;
