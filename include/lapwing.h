@@ -18,7 +18,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#define LAPWING_VERSION "0.1.14"
+#define LAPWING_VERSION "0.1.15"
 
 #ifdef __cplusplus
 extern "C" {

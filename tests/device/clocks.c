@@ -49,6 +49,16 @@ TEST(narrow_extremes_are_withheld_once_they_could_be_wrong)
                         "calls 2 total 4294967306 min -1 max -1 last -1\n");
 }
 
+TEST(a_wait_that_was_put_off_is_settled_by_a_waiting_lap_or_a_skip)
+{
+    static const char *const settlers[] = {"b", "skip"};
+    for (int i = 0; i < 2; i++) {
+        const struct outcome run = shell_ok(
+            "laps_events open start put_off=900 %s=1 a=5 finish collect events", settlers[i]);
+        assert_contains(run.out, "a:901+5 ");
+    }
+}
+
 TEST(calls_go_on_past_32_bits)
 {
     assert_contains(

@@ -38,6 +38,15 @@ TEST(the_wait_at_a_barrier_is_charged_to_its_waiting_lap)
     assert_true(mean_cycles(report_on("laps_kernels laps", ""), "barrier") >= 60000);
 }
 
+TEST(an_ordinary_lap_or_one_of_a_few_lanes_has_its_barriers_wait_too)
+{
+    need_gpu();
+    const json_t *report = report_on("laps_kernels meetings", "");
+    assert_between(mean_cycles(report, "use"), 60000, 100000);
+    assert_between(mean_cycles(report, "barrier"), 60000, 100000);
+    assert_between(mean_cycles(report, "spin"), 20000, 30000);
+}
+
 TEST(laps_that_are_closed_before_they_are_collected_give_a_warning)
 {
     need_gpu();

@@ -31,7 +31,6 @@ template <typename action> static __device__ __forceinline__ void for_cells(area
     for (int i = threadIdx.x; i < part.width * part.height; i += blockDim.x)
         act(part.x + i % part.width, part.y + i / part.width);
     __syncthreads();
-    __threadfence_block(); /* or the next lap would read its clock before the wait */
 }
 
 static __device__ __forceinline__ void collide_area(const lbm_block &box, area part, float omega)

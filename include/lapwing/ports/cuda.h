@@ -40,6 +40,11 @@ static inline __host__ __device__ uint64_t lw_cuda_clock_(void)
 {
     uint64_t cycles = 0;
 #ifdef __CUDA_ARCH__
+    /*
+     * A block's barrier takes a few cycles to stop a warp, and the assembler lets a clock read slip
+     * into them. It keeps this behind the barrier, and lanes that run together wait for nobody.
+     */
+    __syncwarp(__activemask());
     asm volatile("mov.u64 %0, %%clock64;" : "=l"(cycles) : : "memory");
 #endif
     return cycles;
@@ -51,8 +56,6 @@ static inline __host__ __device__ uint64_t lw_cuda_clock_(void)
 #define LW_PORT_BRIEF
 #ifdef __CUDA_ARCH__
 #define LW_PORT_FENCE() __threadfence_system()
-/* A warp runs on past a barrier, clock reads included, until an instruction needs it to wait. */
-#define LW_PORT_SETTLE() __threadfence_block()
 #endif
 
 #include "../device.h"

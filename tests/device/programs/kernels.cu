@@ -48,6 +48,31 @@ static void play_laps(void)
     }
 }
 
+/* As in take_steps, but one barrier has an ordinary lap, and only three lanes take the other's. */
+static __global__ void meet(int steps, struct lw_cuda_laps sums)
+{
+    struct lw_laps laps;
+    lw_cuda_laps_start(&laps);
+    for (int step = 0; step < steps; step++) {
+        spin_cycles(threadIdx.x < 32 ? 20000 : 100000);
+        LW_LAP(&laps, spin);
+        __syncthreads();
+        LW_LAP(&laps, use);
+        spin_cycles(threadIdx.x < 32 ? 20000 : 100000);
+        LW_LAP(&laps, spin);
+        __syncthreads();
+        if (threadIdx.x < 3)
+            LW_LAP(&laps, barrier);
+    }
+    lw_cuda_laps_finish(&laps, sums);
+}
+
+static void play_meetings(void)
+{
+    meet<<<10, 64, 0, stream>>>(5, gathered);
+    MUST(lw_cuda_laps_collect(&gathered, stream));
+}
+
 static void play_uncollected(void)
 {
     take_steps<<<10, 64, 0, stream>>>(1, gathered);
@@ -189,7 +214,8 @@ static const struct {
 } scenes[] = {{"laps", play_laps},         {"load", play_load},
               {"tables", play_tables},     {"events", play_events},
               {"misuse", play_misuse},     {"busy", play_busy},
-              {"unclosed", play_unclosed}, {"uncollected", play_uncollected}};
+              {"unclosed", play_unclosed}, {"uncollected", play_uncollected},
+              {"meetings", play_meetings}};
 
 int main(int argc, char **argv)
 {

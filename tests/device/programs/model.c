@@ -6,6 +6,7 @@
 
 static uint64_t now_ticks __attribute__((unused)); /* which the Epiphany does not read */
 static uint64_t frequency_hz;
+static uint64_t put_off_ticks; /* of a wait that the clock does not show yet */
 
 #define LW_LAPS(LAP, WAIT) LAP(a) WAIT(b) LAP(c)
 #define LW_LAPS_VALUES(VALUE) VALUE(misses) VALUE(unset)
@@ -15,6 +16,7 @@ static uint64_t frequency_hz;
 #include <lapwing/ports/epiphany.h>
 #else
 #define LW_PORT_CLOCK "model"
+#define LW_PORT_SETTLE() (now_ticks += put_off_ticks, put_off_ticks = 0)
 #ifdef LW_PORT_COUNTS_DOWN
 #define LW_PORT_READ() (~now_ticks & UINT64_MAX >> (64 - LW_PORT_BITS))
 #else
@@ -70,6 +72,7 @@ static bool play_core(const char *word, uint64_t number)
     struct lw_laps *laps = &all_laps[at];
     ON("at", at = number)
     ON("clock", now_ticks = number)
+    ON("put_off", put_off_ticks = number)
     ON("hz", frequency_hz = number)
     ON("start", lw_laps_start(laps, tables[at], number ? number : sizeof tables[at]))
     ON("a", lap(LW_SLOT(a), number))

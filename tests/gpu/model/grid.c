@@ -127,7 +127,7 @@ static void shuffle_down(struct thread *lanes, uint32_t count)
     }
 }
 
-/* Until it waits for other warps. A warp's barrier is taken to be for all its lanes. */
+/* Until it waits for other warps. A barrier of several lanes is taken to be for all of a warp. */
 static void run_warp(struct thread *lanes, uint32_t count)
 {
     for (;;) {

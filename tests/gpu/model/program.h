@@ -10,7 +10,7 @@
     EACH(rem) EACH(min) EACH(max) EACH(neg) EACH(not) EACH(and) EACH(or) EACH(xor) EACH(shl) \
     EACH(shr) EACH(popc) EACH(bfe) EACH(bfi) EACH(selp) EACH(setp) EACH(ld) EACH(st) EACH(atom) \
     EACH(shfl) EACH(bar) EACH(barrier) EACH(membar) EACH(fence) EACH(pmevent) EACH(bra) \
-    EACH(ret) EACH(trap)
+    EACH(activemask) EACH(ret) EACH(trap)
 #define SPACES(EACH) EACH(generic) EACH(global) EACH(shared) EACH(local) EACH(param)
 #define RELATIONS(EACH) EACH(eq) EACH(ne) EACH(lt) EACH(le) EACH(gt) EACH(ge)
 #define AS_OPERATION(name) OP_##name,

@@ -104,6 +104,12 @@ static uint64_t read_clock(struct thread *thread, uint32_t which)
     return which == REGISTER_CLOCK64 ? thread->cycles : thread->cycles * 1000 / MODEL_MEGAHERTZ;
 }
 
+/* Lanes run one at a time, so each is the only active one of its warp. */
+static uint32_t active_lanes(const struct thread *thread)
+{
+    return UINT32_C(1) << thread->registers[REGISTER_LANEID];
+}
+
 /* Of an instruction that has one. */
 static uint64_t result_of(struct thread *thread, const struct instruction *instruction)
 {
@@ -121,6 +127,8 @@ static uint64_t result_of(struct thread *thread, const struct instruction *instr
         return in[1];
     case OP_clock:
         return read_clock(thread, operands[1].place);
+    case OP_activemask:
+        return active_lanes(thread);
     case OP_cvta:
         return instruction->is_from_generic ? in[0] - window_of(instruction->space)
                                             : in[0] + window_of(instruction->space);
@@ -153,6 +161,9 @@ static bool execute(struct thread *thread, const struct instruction *instruction
         return false;
     case OP_bar:
     case OP_barrier:
+        if (instruction->is_warp &&
+            (uint32_t)thread_value(thread, instruction->operands[0]) == active_lanes(thread))
+            return true;
         thread->state = instruction->is_warp ? THREAD_AT_WARP : THREAD_AT_BLOCK;
         return false;
     case OP_ret:
