@@ -61,7 +61,7 @@ function(run_on_model suite)
   endforeach()
 endfunction()
 
-run_on_model(offload)
+run_on_model(offload nvidias_sanitizer_finds_no_fault_in_the_kernels)
 # The model's loads take no time, and it draws no power.
 run_on_model(device the_wait_for_a_load_is_charged_to_the_lap_that_uses_it
              a_busy_gpus_energy_agrees_with_its_power)

@@ -89,6 +89,21 @@ TEST(each_warp_times_its_blocks)
     assert_each_tasklet_times_its_blocks("cuda");
 }
 
+TEST(nvidias_sanitizer_finds_no_fault_in_the_kernels)
+{
+    need_gpu();
+    if (shell("command -v compute-sanitizer").status != 0)
+        test_skip("compute-sanitizer is not installed");
+    static const char *const tools[] = {"memcheck", "racecheck", "synccheck", "initcheck"};
+    static const char *const runs[] = {"count", "transfer --mode broadcast", "copy --mode random",
+                                       "copy --dma with --type int8 --block 48"};
+    for (int i = 0; i < 4; i++)
+        for (int j = 0; j < 4; j++)
+            shell_ok("compute-sanitizer --tool %s --target-processes all --error-exitcode 9 " BENCH
+                     "%s --device cuda --elements 20011 --dpus 3" ONCE ">&2",
+                     tools[i], runs[j]);
+}
+
 TEST(what_does_not_fit_the_gpu_is_refused)
 {
     need_gpu();

@@ -195,6 +195,8 @@ static bool repeat(struct copy *copy)
     const uint64_t unlogged = unlogged_passes(offload);
     offload->device->alloc(offload);
     offload_load(offload);
+    /* Tables start as zeroes, since a tasklet reads the count of its earlier runs there. */
+    offload->device->write(offload, copy->regions[TABLES], copy->host[TABLES], OFFLOAD_PUSH);
     if (offload->device->frequency_hz)
         copy->laps.frequency_hz = offload->device->frequency_hz(offload);
     bool is_right = true;
