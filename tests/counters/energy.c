@@ -1,5 +1,7 @@
+#include "base/clock.h"
 #include "help.h"
 
+#include <dlfcn.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -100,6 +102,32 @@ TEST(nvml_readings_have_their_units_and_are_read_in_the_background)
     assert_real(total_of(report, "a", "gpu:0:temperature"), 61);
     assert_real(total_of(report, "a", "gpu:0:sm_clock"), 1980e6);
     assert_real(total_of(report, "a", "gpu:0:memory_clock"), 2619e6);
+}
+
+/* How often the stand-in's energy has moved, by 25 J each time. */
+static double energy_steps(void)
+{
+    const uint64_t steps = lw_monotonic_ns() / 100000000;
+    return (double)steps;
+}
+
+/* On an H100 a call takes 3 ms, in which cudaMalloc and cudaFree wait. */
+TEST(the_driver_is_rarely_asked_for_energy_and_no_reading_is_stale)
+{
+    use_stand_in();
+    const double before_start = energy_steps();
+    struct lw_counters *set = start_set("energy:gpu0");
+    const double after_start = energy_steps();
+    for (int i = 0; i < 200; i++) {
+        usleep(5000);
+        const double before = energy_steps();
+        const struct lw_count count = count_of(set, "energy:gpu0");
+        assert_between(count.missing ? 0 : count.value / 25, before - after_start,
+                       energy_steps() - before_start);
+    }
+    const unsigned *calls = dlsym(dlopen(getenv("LAPWING_NVML"), RTLD_NOW), "energy_calls");
+    assert_between(__atomic_load_n(calls, __ATOMIC_RELAXED), 1,
+                   30 + 8 * (energy_steps() - before_start));
 }
 
 TEST(a_gpu_reading_that_is_a_mean_over_a_second_has_that_resolution)

@@ -1,6 +1,7 @@
 /* NVIDIA GPUs, numbered as nvidia-smi does. A read can take milliseconds, so all count as slow. */
 #include "counters/sources/nvml.h"
 
+#include "base/clock.h"
 #include "counters/keep.h"
 #include "counters/library.h"
 #include "counters/poller.h"
@@ -23,6 +24,7 @@ enum {
 };
 
 #define UPDATE_NS (100 * LW_NS_PER_MS)
+#define STILL_NS (90 * LW_NS_PER_MS)  /* the least time between two changes of the energy */
 #define MEAN_NS (1000 * LW_NS_PER_MS) /* the longest time over which the driver averages */
 #define GAUGE(field, name, unit, per_unit, period_ns, traits, description)                         \
     {                                                                                              \
@@ -64,11 +66,17 @@ static struct {
     int (*nvmlDeviceGetClockInfo)(void *device, int clock, unsigned *megahertz);
 } nvml;
 
+struct energy {
+    uint64_t millijoules;
+    uint64_t holds_until_ns; /* the next change comes later than this */
+};
+
 /* Held around every call of the library. */
 static struct lw_guard lock;
 static bool tried;
 static const char *unusable;
 static unsigned device_count;
+static struct energy *energies; /* of each device */
 
 static const char *failure(const char *call, int result)
 {
@@ -116,7 +124,10 @@ static const char *load(void)
     if (reason)
         return reason;
     atexit(leave_library);
-    return device_count > 0 ? NULL : "NVML finds no GPU";
+    if (device_count == 0)
+        return "NVML finds no GPU";
+    energies = lw_allocate(device_count, sizeof *energies);
+    return energies ? NULL : LW_NO_MEMORY;
 }
 
 static const char *list_devices(const struct lw_source *source, struct lw_counter_list *list)
@@ -143,17 +154,34 @@ static const char *list_devices(const struct lw_source *source, struct lw_counte
     return reason;
 }
 
-static struct lw_reading read_field(void *device, enum field field)
+/*
+ * The driver takes milliseconds to answer, and meanwhile holds up any program's cudaMalloc and
+ * cudaFree. So it is asked only when the answer may have changed.
+ */
+static struct lw_reading read_energy(void *device, struct energy *last)
 {
+    const uint64_t now_ns = lw_monotonic_ns();
+    if (now_ns >= last->holds_until_ns) {
+        unsigned long long millijoules = 0;
+        const char *missing = CALL(nvmlDeviceGetTotalEnergyConsumption, device, &millijoules);
+        if (missing)
+            return (struct lw_reading){.missing = missing};
+        const uint64_t still_ns = millijoules != last->millijoules ? STILL_NS : 0;
+        *last = (struct energy){millijoules, LW_MAX(now_ns, last->holds_until_ns + still_ns)};
+    }
+    return (struct lw_reading){.value = last->millijoules};
+}
+
+static struct lw_reading read_field(void *device, const uint64_t *key)
+{
+    const enum field field = (enum field)key[KEY_FIELD];
     struct lw_reading reading = {0};
     struct lw_nvml_utilization percent = {0};
     struct lw_nvml_memory bytes = {.version = LW_NVML_MEMORY_VERSION};
-    unsigned long long millijoules = 0;
     unsigned level = 0;
     switch (field) {
     case ENERGY:
-        reading.missing = CALL(nvmlDeviceGetTotalEnergyConsumption, device, &millijoules);
-        reading.value = millijoules;
+        reading = read_energy(device, &energies[key[KEY_DEVICE]]);
         break;
     case POWER:
         reading.missing = CALL(nvmlDeviceGetPowerUsage, device, &level);
@@ -194,7 +222,7 @@ static void read_devices(struct lw_probe *probe, const struct lw_reading *since,
             unusable ? unusable
                      : CALL(nvmlDeviceGetHandleByIndex_v2, (unsigned)key[KEY_DEVICE], &device);
         if (!now[i].missing)
-            now[i] = read_field(device, (enum field)key[KEY_FIELD]);
+            now[i] = read_field(device, key);
     }
     lw_guard_release(&lock);
 }

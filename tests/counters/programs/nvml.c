@@ -16,6 +16,7 @@ enum {
 };
 
 static int gpus[2];
+unsigned energy_calls;
 
 int nvmlInit_v2(void)
 {
@@ -46,6 +47,7 @@ int nvmlDeviceGetHandleByIndex_v2(unsigned index, void **device)
 int nvmlDeviceGetTotalEnergyConsumption(void *device, unsigned long long *millijoules)
 {
     struct timespec now;
+    __atomic_add_fetch(&energy_calls, 1, __ATOMIC_RELAXED);
     clock_gettime(CLOCK_MONOTONIC, &now);
     *millijoules = (unsigned long long)(now.tv_sec * 10 + now.tv_nsec / 100000000) * 25000;
     return device == gpus ? 0 : NOT_SUPPORTED;
