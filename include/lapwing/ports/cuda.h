@@ -42,7 +42,7 @@ static inline __host__ __device__ uint64_t lw_cuda_clock_(void)
 #ifdef __CUDA_ARCH__
     /*
      * A block's barrier takes a few cycles to stop a warp, and the assembler lets a clock read slip
-     * into them. It keeps this behind the barrier, and lanes that run together wait for nobody.
+     * into them, but not a warp's barrier. With only the active lanes, that has nobody to wait for.
      */
     __syncwarp(__activemask());
     asm volatile("mov.u64 %0, %%clock64;" : "=l"(cycles) : : "memory");

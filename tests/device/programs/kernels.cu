@@ -23,15 +23,20 @@ static __device__ void spin_cycles(long long cycles)
         continue;
 }
 
-/* The first warp spins for 20,000 cycles a step and the second for 100,000, so the first waits. */
+/* The first warp spins for 20,000 cycles and the second for 100,000, so the first waits. */
+static __device__ __forceinline__ void spin_and_meet(struct lw_laps *laps)
+{
+    spin_cycles(threadIdx.x < 32 ? 20000 : 100000);
+    LW_LAP(laps, spin);
+    __syncthreads();
+}
+
 static __global__ void take_steps(int steps, struct lw_cuda_laps sums)
 {
     struct lw_laps laps;
     lw_cuda_laps_start(&laps);
     for (int step = 0; step < steps; step++) {
-        spin_cycles(threadIdx.x < 32 ? 20000 : 100000);
-        LW_LAP(&laps, spin);
-        __syncthreads();
+        spin_and_meet(&laps);
         LW_LAP(&laps, barrier);
     }
     LW_LAP_VALUE(&laps, answer, 42);
@@ -54,13 +59,9 @@ static __global__ void meet(int steps, struct lw_cuda_laps sums)
     struct lw_laps laps;
     lw_cuda_laps_start(&laps);
     for (int step = 0; step < steps; step++) {
-        spin_cycles(threadIdx.x < 32 ? 20000 : 100000);
-        LW_LAP(&laps, spin);
-        __syncthreads();
+        spin_and_meet(&laps);
         LW_LAP(&laps, use);
-        spin_cycles(threadIdx.x < 32 ? 20000 : 100000);
-        LW_LAP(&laps, spin);
-        __syncthreads();
+        spin_and_meet(&laps);
         if (threadIdx.x < 3)
             LW_LAP(&laps, barrier);
     }
